@@ -11,10 +11,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from neat.errors import NeatError
-from neat.workflows.exposure import check_exposure
-from neat.workflows.importing_uploads import delete_abandoned_uploads
+from neat.workflows.access.hosts import check_exposure
+from neat.workflows.imports.uploads import delete_abandoned_uploads
+from neat.workflows.jobs.resident import resident_worker
 from neat.workflows.project import open_project
-from neat.workflows.resident import resident_worker
 from pages.server.guard import Guard
 from pages.server.routes import all_routes
 from pages.server.settings import apply_settings, listening_address, local_url

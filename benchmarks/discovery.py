@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.forums import FORUMS, read_forum
-from neat.discovery.batches import TRAINING_WORDS, Batch
-from neat.discovery.neural_model import untrained_model
+from neat.discovery.network.batches import TRAINING_WORDS, Batch
+from neat.discovery.network.model import untrained_model
+from neat.discovery.network.training import Trainer
 from neat.discovery.settings import Settings
 from neat.discovery.threads import LABELS, NOBODY, Thread, ThreadBuilder, posts_of
-from neat.discovery.training import Trainer
 from neat.discovery.variants import NETWORKS
 
 EFFECTS = [f"effect {number}" for number in range(LABELS)]

@@ -17,8 +17,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks.forums import read_forum
 from benchmarks.relevance_data import Encode, cadec_lines, train_and_test
-from neat.text.encoder import load_encoder, unit_rows
-from neat.text.encoder_torch import load_transformer
+from neat.text.encoders.sentence import load_encoder, unit_rows
+from neat.text.encoders.torch_backend import load_transformer
 
 BATCH = 32
 

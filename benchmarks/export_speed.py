@@ -20,9 +20,9 @@ import psutil
 
 from benchmarks.harness import NEAT
 from neat.workflows.labels import list_targets
-from neat.workflows.post_index import post_index
 from neat.workflows.project import open_project
 from neat.workflows.scores import save_scores
+from neat.workflows.storage.post_index import post_index
 
 BASELINE = "pandas, CSV"
 # What a researcher would write. It masks nothing, guards no formula and writes no dates as text.

@@ -26,9 +26,9 @@ from benchmarks.harness import NEAT
 from db.migrate import MIGRATIONS, known_formats
 from neat.corpus.demo.forum import write_demo_forum
 from neat.workflows.analysis import analyze, is_analysed
-from neat.workflows.demo import create_demo
 from neat.workflows.discovery_results import discovery_status
 from neat.workflows.importing import import_files
+from neat.workflows.imports.demo import create_demo
 from neat.workflows.labels import current_answers, list_targets
 from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores

@@ -25,10 +25,10 @@ from playwright.sync_api import Page
 from benchmarks.harness import NEAT, Server, chromium
 from neat.workflows.importing import import_files
 from neat.workflows.labels import list_targets
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores
 from neat.workflows.status import project_status
+from neat.workflows.storage.post_index import post_index
 
 POTATO_MS = 169  # the median of version 2.12 at 100,000 posts on two cores, from another run
 

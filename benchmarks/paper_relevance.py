@@ -18,16 +18,16 @@ import numpy as np
 from benchmarks.relevance_data import LabelledSet, advice, misinformation
 from neat.progress import silent
 from neat.relevance.classifier import ModelKind, Posts, Training
-from neat.relevance.cross_validation import MEASURES, FoldResult, ModelScores, compare
-from neat.relevance.folds import thread_folds
-from neat.relevance.metrics import confusion
+from neat.relevance.evaluation.cross_validation import MEASURES, FoldResult, ModelScores, compare
+from neat.relevance.evaluation.folds import thread_folds
+from neat.relevance.evaluation.metrics import confusion
 from neat.relevance.paper.dialogue_acts import ACTS, act_shares
 from neat.relevance.paper.distilbert import Recipe
 from neat.relevance.paper.kinds import paper_models
 from neat.relevance.paper.structure import clustering
 from neat.relevance.paper.thread_features import positions, thread_order
-from neat.text.encoder import load_encoder
-from neat.workflows.array_files import load_arrays, save_arrays
+from neat.text.encoders.sentence import load_encoder
+from neat.workflows.storage.array_files import load_arrays, save_arrays
 
 Arrays = dict[str, np.ndarray]
 

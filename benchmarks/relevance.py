@@ -17,11 +17,11 @@ from benchmarks.forums import FORUMS, read_forum
 from neat.annotation.strategies import Strategy
 from neat.progress import silent
 from neat.relevance.classifier import UNLABELLED, Training
-from neat.relevance.cross_validation import Fold, compare, run_fold
-from neat.relevance.folds import thread_folds
+from neat.relevance.evaluation.cross_validation import Fold, compare, run_fold
+from neat.relevance.evaluation.folds import thread_folds
+from neat.relevance.evaluation.metrics import Accuracy, accuracy, confusion, precision_recall_curve
+from neat.relevance.evaluation.replays import Replayer
 from neat.relevance.kinds import fit_model
-from neat.relevance.metrics import Accuracy, accuracy, confusion, precision_recall_curve
-from neat.relevance.replays import Replayer
 from neat.relevance.starter import starter_examples
 
 FORUM_LABELS = Path(__file__).parent / "data" / "forum_labels.csv"

@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks import cadec
 from neat.progress import silent
 from neat.relevance.classifier import Posts, Training
+from neat.relevance.evaluation.metrics import Accuracy, accuracy, confusion
+from neat.relevance.features.post_vectors import post_vectors
 from neat.relevance.kinds import fit_model
-from neat.relevance.metrics import Accuracy, accuracy, confusion
-from neat.relevance.post_vectors import post_vectors
-from neat.text.encoder import DEFAULT_ENCODER
+from neat.text.encoders.sentence import DEFAULT_ENCODER
 
 Encode = Callable[[Sequence[str]], np.ndarray]
 

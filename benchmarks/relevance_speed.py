@@ -17,15 +17,15 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from neat.relevance.post_vectors import vectors_and_signs
+from neat.relevance.features.post_vectors import vectors_and_signs
 from neat.workflows.annotating import answer_post
-from neat.workflows.embeddings import store_vectors
+from neat.workflows.classifiers.embeddings import store_vectors
+from neat.workflows.classifiers.retraining import update_relevance
 from neat.workflows.importing import import_files
-from neat.workflows.post_index import post_index
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project, open_project
 from neat.workflows.similar import search_by_meaning
-from neat.workflows.train_relevance import update_relevance
+from neat.workflows.storage.post_index import post_index
 
 BASELINE_POSTS = 100_000
 

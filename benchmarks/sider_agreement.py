@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from neat.intervals import bootstrap
-from neat.text.reference import COMMON, Reference
-from neat.text.reference_files import read_reference
+from neat.text.references.files import read_reference
+from neat.text.references.table import COMMON, Reference
 from neat.text.vocabulary import load_vocabulary
 
 Lists = dict[str, set[str]]

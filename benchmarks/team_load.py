@@ -27,12 +27,12 @@ import psutil
 
 from benchmarks.harness import Server
 from benchmarks.labelling import wait_for_scores
+from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import add_account
 from neat.workflows.importing import import_files
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores
-from neat.workflows.sign_in import sign_in
 from pages.server.guard import cookie_name
 
 POLL_SECONDS = 1.5

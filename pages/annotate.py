@@ -4,12 +4,12 @@ import streamlit as st
 
 from neat.annotation.strategies import Strategy
 from neat.workflows.labels import list_targets
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project
 from neat.workflows.queue import QueueOptions
-from pages.widgets.filter_bar import in_url, show_filters
+from neat.workflows.storage.post_index import post_index
 from pages.widgets.links import link, number_in_url
-from pages.widgets.post_filter import filter_from_url
+from pages.widgets.search.filter_bar import in_url, show_filters
+from pages.widgets.search.post_filter import filter_from_url
 from pages.widgets.session import current_project
 from pages.widgets.text import literal
 from pages.widgets.thread_view.mount import show_workbench

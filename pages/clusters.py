@@ -13,12 +13,12 @@ from neat.workflows.member_ranking import member_table
 from neat.workflows.posts import load_posts
 from neat.workflows.project import Project
 from pages.widgets.charts import GREY, show_chart
-from pages.widgets.discovery_charts import line, member_map, sample_note
-from pages.widgets.discovery_members import show_members, show_missing_model
-from pages.widgets.discovery_text import show_marked
-from pages.widgets.evidence_table import show_table
-from pages.widgets.filter_bar import in_url
+from pages.widgets.discovery.charts import line, member_map, sample_note
+from pages.widgets.discovery.members import show_members, show_missing_model
+from pages.widgets.discovery.text import show_marked
+from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, link, number_in_url
+from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.widgets.export_panel import render_exports, render_safekeeping
-from pages.widgets.import_history import render_history
-from pages.widgets.import_upload import render_upload
+from pages.widgets.data.export_panel import render_exports, render_safekeeping
+from pages.widgets.data.import_history import render_history
+from pages.widgets.data.import_upload import render_upload
 
 TABS = {
     "Import": render_upload,

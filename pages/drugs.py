@@ -8,13 +8,13 @@ from neat.evidence.records import DrugSummary
 from neat.workflows.drug_evidence import DiscussedDrug, discussed_drugs, drug_summary, find_drug
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project
-from pages.widgets.drug_downloads import show_drug_downloads
-from pages.widgets.drug_posts import show_posts_in_url
-from pages.widgets.drug_views import VIEWS, minimum_in_url
-from pages.widgets.evidence_state import has_evidence
-from pages.widgets.evidence_table import show_table
-from pages.widgets.filter_bar import in_url, set_in_url
+from pages.widgets.evidence.downloads import show_drug_downloads
+from pages.widgets.evidence.posts import show_posts_in_url
+from pages.widgets.evidence.state import has_evidence
+from pages.widgets.evidence.table import show_table
+from pages.widgets.evidence.views import VIEWS, minimum_in_url
 from pages.widgets.links import link
+from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal, show_error

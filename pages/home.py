@@ -4,9 +4,9 @@ import streamlit as st
 
 from neat.workflows import analysis
 from neat.workflows.drug_evidence import discussed_drugs
-from neat.workflows.jobs import list_jobs
+from neat.workflows.jobs.control import list_jobs
+from neat.workflows.jobs.resident import upkeep_failures
 from neat.workflows.project import Project, Role
-from neat.workflows.resident import upkeep_failures
 from neat.workflows.status import Status, project_status
 from pages.widgets.job_status import job_button, show_job
 from pages.widgets.links import link

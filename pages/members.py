@@ -11,10 +11,10 @@ from neat.workflows.discovery_results import discovery_status
 from neat.workflows.member_ranking import MemberTable, member_table
 from neat.workflows.project import Project
 from pages.widgets.charts import show_chart
-from pages.widgets.discovery_charts import credibility_scatter, drawn, sample_note
-from pages.widgets.discovery_member import show_member
-from pages.widgets.discovery_members import RANKINGS, show_members, show_missing_model
-from pages.widgets.evidence_table import show_table
+from pages.widgets.discovery.charts import credibility_scatter, drawn, sample_note
+from pages.widgets.discovery.member import show_member
+from pages.widgets.discovery.members import RANKINGS, show_members, show_missing_model
+from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, number_in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab

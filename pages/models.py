@@ -6,13 +6,15 @@ from neat.workflows.labels import Target, list_targets
 from neat.workflows.project import Project
 from neat.workflows.relevance_report import ModelSummary, model_history
 from neat.workflows.status import is_synthetic
-from pages.widgets import relevance_accuracy, relevance_history, relevance_training
-from pages.widgets.discovery_panel import render_discovery
-from pages.widgets.filter_bar import in_url
+from pages.widgets.discovery.panel import render_discovery
 from pages.widgets.links import link
-from pages.widgets.paper_figures import render_paper_figures
+from pages.widgets.models import accuracy as relevance_accuracy
+from pages.widgets.models import history as relevance_history
+from pages.widgets.models import training as relevance_training
+from pages.widgets.models.paper_figures import render_paper_figures
+from pages.widgets.models.span_tagger_panel import render_span_tagger
+from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
-from pages.widgets.span_tagger_panel import render_span_tagger
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from neat.workflows.project import Project, Role
 from neat.workflows.review import CaseKind, Cases, review_cases
-from pages.widgets.agreement_tables import show_agreement
 from pages.widgets.links import link, number_in_url, url
 from pages.widgets.session import current_project
+from pages.widgets.study.agreement_tables import show_agreement
 from pages.widgets.text import counted
 from pages.widgets.thread_view.mount import show_case
 from pages.widgets.view_switch import view_switch

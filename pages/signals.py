@@ -11,13 +11,13 @@ from neat.workflows.drug_posts import reporting_posts
 from neat.workflows.knowledge import project_reference
 from neat.workflows.project import Role
 from neat.workflows.signals import LONGEST_NOTE, VERDICTS, find_signals, review_signal
-from pages.widgets.drug_downloads import show_table_downloads
-from pages.widgets.drug_posts import show_backing
-from pages.widgets.drug_views import minimum_in_url, show_minimum
-from pages.widgets.evidence_state import has_evidence
-from pages.widgets.evidence_table import show_table
-from pages.widgets.filter_bar import in_url, set_in_url
+from pages.widgets.evidence.downloads import show_table_downloads
+from pages.widgets.evidence.posts import show_backing
+from pages.widgets.evidence.state import has_evidence
+from pages.widgets.evidence.table import show_table
+from pages.widgets.evidence.views import minimum_in_url, show_minimum
 from pages.widgets.links import link
+from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.text import counted, day, literal, showing_errors
 

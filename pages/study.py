@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 import streamlit as st
 
 from neat.workflows import study
-from neat.workflows.changes import annotation_changes, annotators
+from neat.workflows.labelling.changes import annotation_changes, annotators
 from neat.workflows.project import Project, Role
-from pages.widgets.filter_bar import in_url
 from pages.widgets.links import url
+from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
-from pages.widgets.target_forms import show_targets
+from pages.widgets.study.target_forms import show_targets
 from pages.widgets.text import showing_errors
 from pages.widgets.view_switch import view_switch
 

@@ -8,10 +8,10 @@ import streamlit as st
 
 from neat.errors import NeatError
 from neat.workflows import accounts
-from neat.workflows.credentials import MIN_PASSWORD_LENGTH
-from neat.workflows.exposure import is_loopback
+from neat.workflows.access.credentials import MIN_PASSWORD_LENGTH
+from neat.workflows.access.hosts import is_loopback
+from neat.workflows.access.sign_in import change_password
 from neat.workflows.project import Project, Role
-from neat.workflows.sign_in import change_password
 from pages.widgets.session import current_project
 from pages.widgets.text import literal, showing_errors
 

@@ -7,16 +7,16 @@ from typing import Any
 import streamlit as st
 
 from neat.text.search_query import search_words
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project, Role
 from neat.workflows.search import Order, results_among, search_posts, thread_titles
 from neat.workflows.selection import PostFilter, filter_target
 from neat.workflows.similar import search_by_meaning, similar_posts
-from pages.widgets.discovery_thread import show_predictions
-from pages.widgets.filter_bar import in_url, set_in_url, show_filters
-from pages.widgets.hit_list import show_hits
+from neat.workflows.storage.post_index import post_index
+from pages.widgets.discovery.thread import show_predictions
 from pages.widgets.links import link, number_in_url
-from pages.widgets.post_filter import filter_from_url, filter_parameters
+from pages.widgets.search.filter_bar import in_url, set_in_url, show_filters
+from pages.widgets.search.hit_list import show_hits
+from pages.widgets.search.post_filter import filter_from_url, filter_parameters
 from pages.widgets.session import current_project
 from pages.widgets.text import counted, literal
 from pages.widgets.thread_view.mount import show_thread

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from pages.widgets.evidence_state import show_staleness
-from pages.widgets.reference_panel import show_references
+from pages.widgets.evidence.state import show_staleness
+from pages.widgets.knowledge.reference_panel import show_references
+from pages.widgets.knowledge.word_panel import show_words
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.word_panel import show_words
 
 
 def render() -> None:

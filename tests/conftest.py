@@ -40,7 +40,7 @@ def empty_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def analysed_folder(tmp_path_factory):
     from neat.workflows.analysis import analyze
-    from neat.workflows.demo import create_demo
+    from neat.workflows.imports.demo import create_demo
 
     opened = create_demo(tmp_path_factory.mktemp("analysed"), posts=600)
     analyze(opened)

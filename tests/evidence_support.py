@@ -1,6 +1,6 @@
 """A forum small enough to count by hand."""
 
-from neat.workflows.find_mentions import update_mentions
+from neat.workflows.reading.find_mentions import update_mentions
 from tests.support import add_posts
 
 JANUARY, MARCH = 1_704_100_000, 1_709_300_000  # 2024

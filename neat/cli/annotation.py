@@ -124,7 +124,7 @@ def changes(
     as_json: JsonOption = False,
 ) -> None:
     """List who changed which answer, decision, span, link or note, latest first."""
-    from neat.workflows.changes import annotation_changes
+    from neat.workflows.labelling.changes import annotation_changes
 
     found = annotation_changes(open_project(project), person=person, limit=limit or None)
     if as_json:

@@ -70,8 +70,8 @@ def forget(
     as_json: JsonOption = False,
 ) -> None:
     """Erase a member for good, and keep them out of later imports."""
-    from neat.workflows import forget as forgetting
-    from neat.workflows.forget_plan import find_member
+    from neat.workflows.erasure import forget as forgetting
+    from neat.workflows.erasure.plan import find_member
 
     opened = open_project(project)
     member = find_member(opened, author, source=source)

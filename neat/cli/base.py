@@ -107,8 +107,8 @@ def working(
 ) -> Iterator[Progress]:
     """Long work in a command: with a progress bar, listed in the app, on a cluster if asked."""
     from neat.workflows.batches import on_cluster
-    from neat.workflows.jobs import tracked
-    from neat.workflows.processes import work_in_background
+    from neat.workflows.jobs.control import tracked
+    from neat.workflows.jobs.processes import work_in_background
 
     work_in_background()
     with (

@@ -22,7 +22,7 @@ from neat.cli.base import (
 
 if TYPE_CHECKING:
     from neat.intervals import Estimate
-    from neat.workflows.evaluate_credibility import CredibilityEvaluation
+    from neat.workflows.discovery.evaluate_credibility import CredibilityEvaluation
     from neat.workflows.evaluate_discovery import DiscoveryEvaluation
 
 NETWORKS = "cnn, lstm or transformer, then -vanilla, -wpe, -wpeu, -ue, -ca or -neat"
@@ -141,7 +141,7 @@ def extraction(
     as_json: JsonOption = False,
 ) -> None:
     """Test whether attention picks listed side effects out of threads about unseen drugs."""
-    from neat.workflows.evaluate_extraction import evaluate_extraction
+    from neat.workflows.discovery.evaluate_extraction import evaluate_extraction
 
     opened = open_project(project)
     with working(opened, "Evaluating extraction", scheduler=scheduler) as progress:
@@ -174,7 +174,7 @@ def credibility(
     as_json: JsonOption = False,
 ) -> None:
     """Compare credibility with thanks, between seeds, and on planted unreliable members."""
-    from neat.workflows.evaluate_credibility import evaluate_credibility
+    from neat.workflows.discovery.evaluate_credibility import evaluate_credibility
 
     opened = open_project(project)
     with working(opened, "Evaluating credibility", scheduler=scheduler) as progress:

@@ -155,11 +155,11 @@ def review(
 
 def _analysed(folder: Path | None) -> "Project":
     """The project with its mentions up to date. The check spares loading spaCy when they are."""
-    from neat.workflows.drug_reports import has_unapplied_spans, staleness
+    from neat.workflows.evidence.reports import has_unapplied_spans, staleness
 
     project = open_project(folder)
     if staleness(project) or has_unapplied_spans(project):
-        from neat.workflows.find_mentions import update_mentions
+        from neat.workflows.reading.find_mentions import update_mentions
 
         with working(project, "Finding mentions") as progress:
             update_mentions(project, progress)

@@ -18,7 +18,7 @@ from neat.cli.base import (
 )
 
 if TYPE_CHECKING:
-    from neat.workflows.output_files import Exported
+    from neat.workflows.exports.output_files import Exported
     from neat.workflows.selection import PostFilter
 
 export = command_group("export", "Write posts, labels and findings to a file.")
@@ -121,7 +121,7 @@ def _add_command(name: str, module: str, unit: str, file: Any, summary: str) -> 
     def command(
         output: file, mask: Mask = True, project: ProjectOption = None, as_json: JsonOption = False
     ) -> None:
-        from neat.workflows.processes import load_task
+        from neat.workflows.jobs.processes import load_task
 
         workflow = load_task(f"neat.workflows.{module}:export_{name.replace('-', '_')}")
         _run(workflow, project, output, as_json, unit=unit, masked=mask)
@@ -152,6 +152,6 @@ def splits(
     as_json: JsonOption = False,
 ) -> None:
     """Settled labels as FILE-train, FILE-dev and FILE-test, split by thread."""
-    from neat.workflows.export_splits import export_splits
+    from neat.workflows.exports.splits import export_splits
 
     _run(export_splits, project, output, as_json, unit="post", seed=seed, masked=mask)

@@ -22,7 +22,7 @@ from neat.cli.base import (
 from neat.errors import NeatError
 
 if TYPE_CHECKING:
-    from neat.workflows.importing_summary import ImportSummary
+    from neat.workflows.imports.summary import ImportSummary
 
 FILES_SHOWN = 8
 PROBLEMS_SHOWN = 10

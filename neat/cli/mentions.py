@@ -57,7 +57,7 @@ def evaluate_spans(
 
 def _print_evaluation(evaluation: "SpanEvaluation") -> None:
     from neat.plain_data import plain
-    from neat.workflows.tagger_state import score_table
+    from neat.workflows.reading.tagger_state import score_table
 
     rows = score_table(plain(evaluation))
     base.print_line(

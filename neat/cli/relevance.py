@@ -105,7 +105,7 @@ def simulate(
     as_json: JsonOption = False,
 ) -> None:
     """Replay the labelling queue on known labels, to see how many it needs."""
-    from neat.workflows import simulate as workflow
+    from neat.workflows.labelling import simulate as workflow
 
     opened, settings = open_project(project), {"labels": labels, "runs": runs, "seed": seed}
     with working(opened, "Simulation") as progress:
@@ -202,7 +202,7 @@ def threshold(
     as_json: JsonOption = False,
 ) -> None:
     """Show or set the score from which a post counts as yes."""
-    from neat.workflows.relevance_models import set_threshold, threshold_in_use
+    from neat.workflows.classifiers.models import set_threshold, threshold_in_use
     from neat.workflows.relevance_report import threshold_for
 
     opened, by_goal = open_project(project), (recall, precision) != (None, None)

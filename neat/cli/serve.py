@@ -35,7 +35,7 @@ def serve(
     project: ProjectOption = None,
 ) -> None:
     """Open the app on the project, creating an empty one if needed."""
-    from neat.workflows.exposure import HOSTS_VARIABLE
+    from neat.workflows.access.hosts import HOSTS_VARIABLE
 
     if allow_host:
         os.environ[HOSTS_VARIABLE] = ",".join(allow_host)
@@ -50,7 +50,7 @@ def demo(
     project: ProjectOption = None,
 ) -> None:
     """Open the app on a synthetic forum, kept in ./neat-demo unless a project is named."""
-    from neat.workflows.demo import create_demo
+    from neat.workflows.imports.demo import create_demo
 
     opened = create_demo(project or os.environ.get("NEAT_PROJECT") or "neat-demo")
     _run_app(opened, host, port, browser, analyse=True)
@@ -60,8 +60,8 @@ def _run_app(
     project: "Project", host: str, port: int | None, browser: bool, *, analyse: bool = False
 ) -> None:
     """Become `streamlit run app.py`, so that both ways to start behave the same."""
+    from neat.workflows.access.hosts import check_exposure
     from neat.workflows.analysis import is_analysed, start_analysis
-    from neat.workflows.exposure import check_exposure
 
     check_exposure(project, host)
     if analyse and not is_analysed(project):

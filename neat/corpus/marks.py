@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 
+from neat.corpus.fields.markup import settle_line_ends
 from neat.corpus.log import CellError, shown
-from neat.corpus.markup import settle_line_ends
 from neat.corpus.records import AnswerRecord, SpanRecord
 
 BUILT_IN_TARGETS = ("adr", "coping")

@@ -5,9 +5,10 @@ from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from neat.corpus import annotation_table
-from neat.corpus.column_names import FIELDS, name_key
-from neat.corpus.columns import Layout, check_fields, find_column, recognise, rival_text
+from neat.corpus.fields import annotation_table
+from neat.corpus.fields.column_names import FIELDS, name_key
+from neat.corpus.fields.columns import Layout, check_fields, find_column, recognise, rival_text
+from neat.corpus.fields.post_table import PostTable, is_own_export
 from neat.corpus.files import open_inputs
 from neat.corpus.formats.detection import find_tables, passing_over
 from neat.corpus.formats.header import names_content
@@ -23,7 +24,6 @@ from neat.corpus.log import (
 )
 from neat.corpus.marks import BUILT_IN_TARGETS, target_name
 from neat.corpus.options import ReadOptions
-from neat.corpus.post_table import PostTable, is_own_export
 from neat.corpus.records import Batch
 from neat.corpus.tables import Block, Table
 from neat.errors import NeatError

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
+from neat.discovery.evaluation.metrics import best_cutoff
+from neat.discovery.evaluation.splits import validation_split
 from neat.discovery.linear_path import RANK, thread_counts
-from neat.discovery.metrics import best_cutoff
+from neat.discovery.network.word_vectors import principal_axes
 from neat.discovery.settings import Settings
-from neat.discovery.splits import validation_split
 from neat.discovery.threads import Thread, labels_of
-from neat.discovery.word_vectors import principal_axes
 from neat.discovery.words import WordList
 
 TREES = 100

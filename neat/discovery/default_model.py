@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from neat.discovery.credibility import Agreements, agreements, member_credibility
-from neat.discovery.expertise import row_numbers
+from neat.discovery.evaluation.metrics import likeliest_set
+from neat.discovery.evaluation.splits import validation_split
 from neat.discovery.linear_path import LinearPath, thread_counts
-from neat.discovery.metrics import likeliest_set
-from neat.discovery.neural_model import NeuralModel, Reading, untrained_model
+from neat.discovery.members.credibility import Agreements, agreements, member_credibility
+from neat.discovery.members.expertise import row_numbers
+from neat.discovery.network.model import NeuralModel, Reading, untrained_model
 from neat.discovery.settings import Settings
-from neat.discovery.splits import validation_split
 from neat.discovery.threads import FEWEST_THREADS, Thread, posts_of
 from neat.discovery.variants import GUIDED
 from neat.discovery.words import WordList

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from neat.discovery.expertise import row_numbers
-from neat.discovery.splits import random_folds
+from neat.discovery.evaluation.splits import random_folds
+from neat.discovery.members.expertise import row_numbers
+from neat.discovery.network.word_vectors import principal_axes
 from neat.discovery.threads import Post, Thread, labels_of, posts_of
-from neat.discovery.word_vectors import principal_axes
 from neat.discovery.words import UNKNOWN, WordList
 
 FOLDS = 5

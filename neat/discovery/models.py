@@ -8,15 +8,15 @@ import numpy as np
 import torch
 
 from neat.discovery.default_model import DefaultModel, fit_default
-from neat.discovery.expertise import Experience, Expertise
 from neat.discovery.linear_path import LinearPath
-from neat.discovery.network import Network, Sizes
-from neat.discovery.neural_model import NeuralModel, fit_network
+from neat.discovery.members.expertise import Experience, Expertise
+from neat.discovery.network.layers import Network, Sizes
+from neat.discovery.network.model import NeuralModel, fit_network
 from neat.discovery.settings import Settings
 from neat.discovery.threads import Thread
 from neat.discovery.variants import DEFAULT, NETWORKS, Variant
 from neat.discovery.words import WordList
-from neat.text.torch_device import best_device
+from neat.text.encoders.torch_device import best_device
 
 TrainedModel = DefaultModel | NeuralModel
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from neat.discovery.word_vectors import WordVectors
+from neat.discovery.network.word_vectors import WordVectors
 from neat.progress import Progress, silent
-from neat.text.encoder import DEFAULT_ENCODER
+from neat.text.encoders.sentence import DEFAULT_ENCODER
 
 
 @dataclass(frozen=True)

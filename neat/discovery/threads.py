@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from neat.discovery.words import WordReader
-from neat.text.reference import COMMON, Reference
+from neat.text.references.table import COMMON, Reference
 
 NOBODY = -1
 LABELS = 315

@@ -12,7 +12,7 @@ from itertools import chain, repeat
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from neat.text.memo import Memo
+from neat.text.lexicon.memo import Memo
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 # Negations are kept, since "no appetite" and "can't sleep" are side effects.

@@ -7,7 +7,7 @@ import numpy as np
 from neat.evidence.disproportionality import MINIMUM_REPORTS, Disproportion, disproportion
 from neat.evidence.reports import Reports, Statements
 from neat.intervals import Estimate, wilson
-from neat.text.reference import Reference
+from neat.text.references.table import Reference
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ import numpy as np
 from scipy.special import expit
 
 from neat.relevance.calibration import Prior, clearly_better, fit_logistic, held_out_logits
-from neat.relevance.context import NOBODY, OPENING, PREVIOUS
-from neat.relevance.folds import assign_folds
+from neat.relevance.evaluation.folds import assign_folds
+from neat.relevance.evaluation.metrics import best_threshold
+from neat.relevance.features.context import NOBODY, OPENING, PREVIOUS
+from neat.relevance.features.signs import sign_columns
 from neat.relevance.linear import Features, Linear, RawScores, fit_linear
-from neat.relevance.metrics import best_threshold
-from neat.relevance.signs import sign_columns
 
 FOLDS = 5
 CONTEXT_FROM = 100

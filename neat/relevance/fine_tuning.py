@@ -9,8 +9,8 @@ import torch
 from transformers import get_linear_schedule_with_warmup
 
 from neat.progress import Progress, silent
-from neat.text.encoder import WindowEncoder, fastest_window_encoder, load_encoder
-from neat.text.encoder_torch import load_transformer, mean_token_vectors
+from neat.text.encoders.sentence import WindowEncoder, fastest_window_encoder, load_encoder
+from neat.text.encoders.torch_backend import load_transformer, mean_token_vectors
 
 HEAD = "head"
 # Of a longer post, each epoch reads this many windows at random. Scoring reads them all.

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from neat.relevance.cues import cue_buckets, cue_columns
+from neat.relevance.features.cues import cue_buckets, cue_columns
+from neat.relevance.features.word_features import BUCKETS
 from neat.relevance.ridge import fit_ridge
-from neat.relevance.word_features import BUCKETS
 
 PENALTY = 2.0
 # With this many examples, features of a single post are dropped: they only make the model larger.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from neat.relevance.context import NOBODY
 from neat.relevance.fast import FastModel
+from neat.relevance.features.context import NOBODY
+from neat.relevance.features.post_vectors import post_vectors
+from neat.relevance.features.signs import read_signs
+from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
-from neat.relevance.post_vectors import post_vectors
-from neat.relevance.signs import read_signs
-from neat.relevance.word_features import word_features
 from neat.text.sentences import sentence_spans
 
 # Of a long post, only this many sentences are encoded: the best by their words.

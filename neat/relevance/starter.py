@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from neat.relevance.fast import Starter
+from neat.relevance.features.post_vectors import post_vectors
+from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
-from neat.relevance.post_vectors import post_vectors
-from neat.relevance.word_features import word_features
 
 STARTER_FILE = Path(__file__).parent / "data" / "starter.jsonl"
 # The examples are short and nearly half are positive, which real posts are not. These calibration

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from neat.text.cue_rules import CueRules, Outline
+from neat.text.lexicon.phrases import Hit
+from neat.text.lexicon.words import WordReader
 from neat.text.passage import Passage, Sentence
-from neat.text.phrases import Hit
-from neat.text.words import WordReader
 
 _FARTHEST = 8  # sentences
 _PRONOUN_REACH = 2  # sentences that "it" can point back over

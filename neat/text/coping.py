@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from neat.text.attribution import VAGUE_EFFECTS, only
 from neat.text.cue_rules import built_in_rules
 from neat.text.effect_status import EffectReader
+from neat.text.lexicon.phrases import Hit, PhraseIndex, without_overlaps
+from neat.text.lexicon.word_lists import word_lists
+from neat.text.lexicon.words import WordReader
 from neat.text.passage import Finding, Passage, Sentence
-from neat.text.phrases import Hit, PhraseIndex, without_overlaps
-from neat.text.word_lists import word_lists
-from neat.text.words import WordReader
 
 _REACH = 2  # sentences between a strategy and the effect that it is for
 _SHORT_ANSWER = 10  # sentences

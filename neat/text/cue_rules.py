@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from neat.text.phrases import Hit
-from neat.text.word_lists import word_lists
+from neat.text.lexicon.phrases import Hit
+from neat.text.lexicon.word_lists import word_lists
 
 DRUG, EFFECT, STRATEGY, _OTHER, _TARGET = "D", "E", "S", "_", "@"
 _SYMBOLS = {"drug": DRUG, "effect": EFFECT, "coping": STRATEGY}

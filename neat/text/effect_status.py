@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 
 from neat.text.attribution import Attribution, Link, only
 from neat.text.cue_rules import built_in_rules
+from neat.text.lexicon.phrases import Hit
+from neat.text.lexicon.word_lists import word_lists
+from neat.text.lexicon.words import WordReader
 from neat.text.passage import Finding, Passage
-from neat.text.phrases import Hit
 from neat.text.suspects import Suspects
 from neat.text.vocabulary import Vocabulary
-from neat.text.word_lists import word_lists
-from neat.text.words import WordReader
 
 _FIRST_PERSON = re.compile(r"\b(?:I|i|[Mm]y|me)\b")
 _ASKING = frozenset({"what", "why", "how", "which", "is", "are", "can", "does", "do", "any"})

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from neat.text.lexicon.phrases import Hit
 from neat.text.mention_record import Mention, covering
 from neat.text.mentions import MentionFinder
 from neat.text.passage import Passage, Sentence
-from neat.text.phrases import Hit
 
 
 def with_spans(finder: MentionFinder, passage: Passage, spans: Sequence[Mention]) -> Passage:

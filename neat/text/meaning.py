@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from neat.text.encoder import Encoder, load_encoder, unit_rows
+from neat.text.encoders.sentence import Encoder, load_encoder, unit_rows
 
 _SHORTLIST = 12
 _CENTRE_SAMPLE = 48

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from neat.text.body_complaints import BodyComplaints
 from neat.text.coping import CopingReader
 from neat.text.effect_status import EffectReader
+from neat.text.lexicon.body_complaints import BodyComplaints
+from neat.text.lexicon.phrases import Hit, PhraseIndex, rewordings, without_overlaps
+from neat.text.lexicon.word_lists import word_lists
+from neat.text.lexicon.words import WordReader
 from neat.text.mention_record import Mention
 from neat.text.passage import NO_TOPIC, Finding, Passage, Sentence, Topic
-from neat.text.phrases import Hit, PhraseIndex, rewordings, without_overlaps
 from neat.text.sentences import sentence_ends
 from neat.text.vocabulary import Vocabulary, words_of
-from neat.text.word_lists import word_lists
-from neat.text.words import WordReader
 
 _QUOTE = re.compile(r" *>")
 _SHORTEST_HARD_WORD = 7

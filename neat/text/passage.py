@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from neat.text.phrases import Hit
+from neat.text.lexicon.phrases import Hit
 
 
 class Topic(NamedTuple):

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from neat.text.attribution import VAGUE_EFFECTS, Attribution, only
 from neat.text.cue_rules import Outline, built_in_rules
+from neat.text.lexicon.word_lists import word_lists
+from neat.text.lexicon.words import WordReader
 from neat.text.passage import Finding, Passage, Sentence
 from neat.text.vocabulary import Vocabulary
-from neat.text.word_lists import word_lists
-from neat.text.words import WordReader
 
 _BRIEF = 100  # words in a reply that keeps to the thread's subject
 _OPENING = 6  # sentences

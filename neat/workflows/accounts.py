@@ -8,7 +8,7 @@ from db import accounts as queries
 from db.labels import annotator_id
 from db.settings import recent_events, record_event
 from neat.errors import NeatError
-from neat.workflows.credentials import INVITATION, hash_password, issue_token
+from neat.workflows.access.credentials import INVITATION, hash_password, issue_token
 from neat.workflows.project import OWNER, Project, Role
 
 MAX_NAME_LENGTH = 60

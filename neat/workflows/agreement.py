@@ -19,7 +19,7 @@ from neat.annotation.agreement import (
 )
 from neat.annotation.span_labels import SPAN_LABELS
 from neat.intervals import Estimate
-from neat.workflows.answer_table import UNSURE, answer_table
+from neat.workflows.labelling.answer_table import UNSURE, answer_table
 from neat.workflows.labels import get_target
 from neat.workflows.project import Project
 

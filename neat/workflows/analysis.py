@@ -2,27 +2,27 @@
 
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.array_files import read_json, write_json
 from neat.workflows.discovery_results import discovery_status
-from neat.workflows.jobs import start_job
+from neat.workflows.jobs.control import start_job
+from neat.workflows.jobs.processes import load_task
 from neat.workflows.knowledge import project_reference
-from neat.workflows.post_index import post_index
-from neat.workflows.processes import load_task
 from neat.workflows.project import Project, Role
+from neat.workflows.storage.array_files import read_json, write_json
+from neat.workflows.storage.post_index import post_index
 
 TASK = "neat.workflows.analysis:analyze"
 TITLE = "Analysis"
 
 # Quick stages come first, so the screens are useful long before every post is embedded.
 QUICK_STAGES = (
-    "neat.workflows.train_relevance:update_relevance",
-    "neat.workflows.find_mentions:update_mentions",
-    "neat.workflows.drug_reports:update_reports",
+    "neat.workflows.classifiers.retraining:update_relevance",
+    "neat.workflows.reading.find_mentions:update_mentions",
+    "neat.workflows.evidence.reports:update_reports",
     "neat.workflows.train_discovery:update_discovery",
 )
 EMBEDDING_STAGES = (
-    "neat.workflows.embed_posts:update_embeddings",
-    "neat.workflows.train_relevance:update_relevance",
+    "neat.workflows.classifiers.embed_posts:update_embeddings",
+    "neat.workflows.classifiers.retraining:update_relevance",
 )
 
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from db import answers as queries
 from db.labels import add_labels, annotator_id
 from neat.errors import NeatError
-from neat.workflows.answer_table import ANSWERS
+from neat.workflows.labelling.answer_table import ANSWERS
 from neat.workflows.labels import get_target
 from neat.workflows.project import Project, Role
 

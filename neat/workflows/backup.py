@@ -13,7 +13,7 @@ from pathlib import Path
 from db.backup import write_snapshot
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.output_files import PathLike, output_file
+from neat.workflows.exports.output_files import PathLike, output_file
 from neat.workflows.project import STORE_NAME, Project, Role
 
 MANIFEST = "neat-backup.json"

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from neat.errors import NeatError
-from neat.workflows.processes import become_worker
+from neat.workflows.jobs.processes import become_worker
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")

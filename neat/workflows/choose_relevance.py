@@ -8,17 +8,17 @@ from neat.progress import Progress, silent
 from neat.relevance.classifier import TooFewLabelsError, Training
 from neat.relevance.names import FAST, TUNED, check_model_name
 from neat.relevance.paper.kinds import PAPER_MODELS
-from neat.text.encoder import DEFAULT_ENCODER
-from neat.workflows import relevance_models as models
-from neat.workflows.embed_posts import embed_missing, update_embeddings
+from neat.text.encoders.sentence import DEFAULT_ENCODER
+from neat.workflows.classifiers import models
+from neat.workflows.classifiers.embed_posts import embed_missing, update_embeddings
+from neat.workflows.classifiers.inputs import Corpus
+from neat.workflows.classifiers.paper import score_with_paper_model
+from neat.workflows.classifiers.retraining import Lesson, lesson_for, retrain, update_relevance
+from neat.workflows.classifiers.tuning import Contest, read_posts_with_tuned, tune
 from neat.workflows.evaluate_relevance import labelled_threads
 from neat.workflows.labels import Target, get_target, list_targets, training_labels
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project, Role
-from neat.workflows.relevance_inputs import Corpus
-from neat.workflows.relevance_paper import score_with_paper_model
-from neat.workflows.train_relevance import Lesson, lesson_for, retrain, update_relevance
-from neat.workflows.tune_relevance import Contest, read_posts_with_tuned, tune
+from neat.workflows.storage.post_index import post_index
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from db import discovery as queries
 from db.derived_store import read_state
 from neat.discovery.highlights import Highlight, unpack
 from neat.workflows.knowledge import project_reference
-from neat.workflows.mention_state import mention_state
-from neat.workflows.model_store import ModelStore, SavedModel, load_result
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project
+from neat.workflows.reading.state import mention_state
+from neat.workflows.storage.model_store import ModelStore, SavedModel, load_result
+from neat.workflows.storage.post_index import post_index
 
 FAMILY = STAGE = "discovery"
 THREADS_PER_DRUG = 5000

@@ -14,11 +14,11 @@ from neat.evidence.effects import EffectEvidence
 from neat.evidence.records import DrugEvidence, DrugSummary
 from neat.evidence.timeline import Period, timeline
 from neat.text.vocabulary import Drug, words_of
-from neat.workflows.drug_predictions import drug_predictions
-from neat.workflows.drug_reports import project_reports, project_tally, staleness
+from neat.workflows.evidence.predictions import drug_predictions
+from neat.workflows.evidence.reports import project_reports, project_tally, staleness
 from neat.workflows.knowledge import project_reference, project_vocabulary
-from neat.workflows.post_index import MISSING, post_index
 from neat.workflows.project import Project
+from neat.workflows.storage.post_index import MISSING, post_index
 
 TOP_EFFECTS = 3
 

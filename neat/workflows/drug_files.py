@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from neat.corpus.masking import mask_text
+from neat.corpus.privacy.masking import mask_text
 from neat.corpus.writers.workbook import write_workbook
 from neat.errors import NeatError
 from neat.evidence.disproportionality import MINIMUM_REPORTS
@@ -12,10 +12,10 @@ from neat.evidence.tables import comparison_table, drug_tables, signal_table
 from neat.text.sentences import sentence_spans
 from neat.workflows.drug_evidence import compare_drugs, drug_evidence, find_drug
 from neat.workflows.drug_posts import counted_extents, ranked_posts, reporting_posts
-from neat.workflows.drug_provenance import provenance
-from neat.workflows.drug_reports import project_reports
+from neat.workflows.evidence.provenance import provenance
+from neat.workflows.evidence.reports import project_reports
+from neat.workflows.exports.output_files import output_file, save_table
 from neat.workflows.knowledge import project_reference
-from neat.workflows.output_files import output_file, save_table
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project, Role
 from neat.workflows.signals import find_signals

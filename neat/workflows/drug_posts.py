@@ -12,11 +12,11 @@ from neat.evidence.coping import group_wordings
 from neat.evidence.timeline import Period
 from neat.text.snippets import snippet
 from neat.workflows.drug_evidence import coping_attempts
-from neat.workflows.drug_reports import project_reports, project_tally
-from neat.workflows.post_index import post_index
+from neat.workflows.evidence.reports import project_reports, project_tally
 from neat.workflows.project import Project
 from neat.workflows.search import Hit, results_among
 from neat.workflows.selection import PostFilter
+from neat.workflows.storage.post_index import post_index
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from neat.discovery import folds as protocols
-from neat.discovery.evaluation import Trial, run_trial
-from neat.discovery.folds import Fold
+from neat.discovery.evaluation import folds as protocols
+from neat.discovery.evaluation.folds import Fold
+from neat.discovery.evaluation.summaries import ModelResult, summarise
+from neat.discovery.evaluation.trials import Trial, run_trial
 from neat.discovery.settings import Settings
-from neat.discovery.summaries import ModelResult, summarise
 from neat.discovery.threads import commonest_effects
 from neat.discovery.variants import DEFAULT, ENCODERS, PRIOR, RANDOM_FOREST, SWITCHES, check_model
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.discovery_labels import LabelledThreads, labelled_threads
-from neat.workflows.discovery_trials import keep, run_trials
+from neat.workflows.discovery.labels import LabelledThreads, labelled_threads
+from neat.workflows.discovery.trials import keep, run_trials
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 

@@ -14,20 +14,26 @@ from neat.errors import NeatError
 from neat.plain_data import plain
 from neat.progress import Progress, silent
 from neat.relevance.classifier import UNLABELLED, Posts, TooFewLabelsError, Training
-from neat.relevance.cross_validation import Fold, FoldResult, ModelScores, compare, run_fold
-from neat.relevance.folds import thread_folds
-from neat.relevance.metrics import MIN_OF_EACH
+from neat.relevance.evaluation.cross_validation import (
+    Fold,
+    FoldResult,
+    ModelScores,
+    compare,
+    run_fold,
+)
+from neat.relevance.evaluation.folds import thread_folds
+from neat.relevance.evaluation.metrics import MIN_OF_EACH
 from neat.relevance.names import FAST, check_model_name
 from neat.relevance.starter import starter_examples
-from neat.text.encoder import DEFAULT_ENCODER
-from neat.workflows.array_files import load_arrays, save_arrays
+from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.batches import map_batches
-from neat.workflows.embed_posts import embed_these
+from neat.workflows.classifiers.embed_posts import embed_these
+from neat.workflows.classifiers.inputs import read_posts, readable_posts, with_text
 from neat.workflows.labels import Target, get_target, training_labels
-from neat.workflows.model_store import save_result
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project, Role
-from neat.workflows.relevance_inputs import read_posts, readable_posts, with_text
+from neat.workflows.storage.array_files import load_arrays, save_arrays
+from neat.workflows.storage.model_store import save_result
+from neat.workflows.storage.post_index import post_index
 
 Arrays = dict[str, np.ndarray]
 

@@ -6,8 +6,8 @@ from typing import Any
 from neat.corpus.writers.annotated import AnnotatedPost, Link, Span
 from neat.corpus.writers.table import Table
 from neat.progress import Progress, silent
-from neat.workflows.export_work import annotated_posts
-from neat.workflows.output_files import Exported, PathLike, save_table
+from neat.workflows.exports.output_files import Exported, PathLike, save_table
+from neat.workflows.exports.work import annotated_posts
 from neat.workflows.project import Project
 
 _POST: dict[str, type] = {"source": str, "post_id": str}

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from db import exports as queries
-from neat.corpus.masking import MASK
+from neat.corpus.privacy.masking import MASK
 from neat.corpus.writers.table import Columns, Table
 from neat.progress import Progress, silent
-from neat.workflows.export_rows import POST_COLUMNS, PostRows, cells
+from neat.workflows.exports.output_files import Exported, PathLike, save_table
+from neat.workflows.exports.rows import POST_COLUMNS, PostRows, cells
 from neat.workflows.labels import list_targets
-from neat.workflows.output_files import Exported, PathLike, save_table
-from neat.workflows.post_index import post_index
 from neat.workflows.posts import load_members
 from neat.workflows.project import Project, Role
 from neat.workflows.scores import Scores, load_scores
+from neat.workflows.storage.post_index import post_index
 
 if TYPE_CHECKING:
     from neat.workflows.selection import PostFilter
@@ -104,10 +104,10 @@ def export_mentions(
 
 def _catch_up_on_mentions(project: Project, progress: Progress) -> None:
     """Or the file would lack the newest posts' mentions, with nothing to show that it does."""
-    from neat.workflows.drug_reports import has_unapplied_spans, staleness
+    from neat.workflows.evidence.reports import has_unapplied_spans, staleness
 
     if staleness(project) or has_unapplied_spans(project):
-        from neat.workflows.find_mentions import update_mentions  # loads spaCy
+        from neat.workflows.reading.find_mentions import update_mentions  # loads spaCy
 
         update_mentions(project, progress)
 

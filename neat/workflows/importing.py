@@ -14,7 +14,7 @@ from neat.corpus.reading import read_files
 from neat.progress import Progress, silent
 from neat.workflows.importing_history import list_imports
 from neat.workflows.importing_store import store_batches
-from neat.workflows.importing_summary import ImportSummary
+from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project, open_project, project_folder
 
 TITLE = "Import"

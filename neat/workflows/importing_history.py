@@ -9,8 +9,8 @@ from db import import_history as queries
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent
+from neat.workflows.erasure.post_removal import discard_derived, remove_posts
 from neat.workflows.importing_store import discard_unpublished
-from neat.workflows.post_removal import discard_derived, remove_posts
 from neat.workflows.project import Project, Role
 
 UNDO_TASK = "neat.workflows.importing_history:undo_import"

@@ -16,10 +16,10 @@ from neat.corpus.records import AnnotationRecord, PostRecord
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.importing import Paths, listed_paths
-from neat.workflows.importing_authors import Authors, by_source
-from neat.workflows.importing_marks import attached, carried_over
-from neat.workflows.importing_summary import ImportSummary
-from neat.workflows.jobs import CancelledError
+from neat.workflows.imports.authors import Authors, by_source
+from neat.workflows.imports.marks import attached, carried_over
+from neat.workflows.imports.summary import ImportSummary
+from neat.workflows.jobs.control import CancelledError
 from neat.workflows.project import Project, Role
 
 SAMPLE_THREADS = 3

@@ -10,10 +10,10 @@ from neat.corpus.log import ReadLog
 from neat.corpus.records import Batch, PostRecord
 from neat.corpus.tables import BLOCK_ROWS
 from neat.progress import Progress, silent
-from neat.workflows.importing_posts import PostStaging
-from neat.workflows.importing_summary import ImportSummary
-from neat.workflows.post_index import post_index
+from neat.workflows.imports.posts import PostStaging
+from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project, Role
+from neat.workflows.storage.post_index import post_index
 
 
 def store_posts(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from db import knowledge as queries
-from neat.text.reference import Listing, Reference, built_in_reference, new_drugs
+from neat.text.references.table import Listing, Reference, built_in_reference, new_drugs
 from neat.text.vocabulary import Vocabulary, WordEdit, load_vocabulary
 from neat.workflows.project import Project
 

@@ -11,7 +11,7 @@ from db import labels as queries
 from neat.annotation.consensus import settle
 from neat.annotation.strategies import PickedBy
 from neat.errors import NeatError
-from neat.workflows.answer_table import ANSWERS, answer_table
+from neat.workflows.labelling.answer_table import ANSWERS, answer_table
 from neat.workflows.project import Project
 
 

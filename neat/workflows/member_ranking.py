@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from neat.discovery.ranking import levels, ranks, spearman_interval
+from neat.discovery.members.ranking import levels, ranks, spearman_interval
 from neat.intervals import Estimate
 from neat.workflows.discovery_results import discovery_state, member_results
-from neat.workflows.post_index import post_index
 from neat.workflows.posts import load_members
 from neat.workflows.project import Project
+from neat.workflows.storage.post_index import post_index
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from db import posts as queries
 from neat.errors import NeatError
-from neat.workflows.post_index import MISSING, post_index
 from neat.workflows.project import Project
+from neat.workflows.storage.post_index import MISSING, post_index
 
 
 class Post(NamedTuple):

@@ -16,16 +16,16 @@ from neat.annotation.strategies import (
     Strategy,
     next_posts,
 )
-from neat.workflows.answer_table import answer_table
-from neat.workflows.embeddings import stored_vectors
+from neat.workflows.classifiers.embeddings import stored_vectors
+from neat.workflows.labelling.answer_table import answer_table
+from neat.workflows.labelling.open_posts import OpenPosts, reserve
+from neat.workflows.labelling.preselection import experience_threads
+from neat.workflows.labelling.thread_view import Purpose, Stretch, posts_in_context
 from neat.workflows.labels import Target, list_targets
-from neat.workflows.open_posts import OpenPosts, reserve
-from neat.workflows.post_index import post_index
-from neat.workflows.preselection import experience_threads
 from neat.workflows.project import OWNER, Project, Role
 from neat.workflows.scores import load_scores
 from neat.workflows.selection import PostFilter, select_posts
-from neat.workflows.thread_view import Purpose, Stretch, posts_in_context
+from neat.workflows.storage.post_index import post_index
 
 POSTS_AHEAD = 12
 THREADS_AHEAD = 2

@@ -11,9 +11,9 @@ from pathlib import Path
 from db import knowledge as queries
 from db.settings import record_event
 from neat.errors import NeatError
-from neat.text.reference import Listing, Reference, new_drugs
-from neat.text.reference_files import read_reference
-from neat.text.reference_names import drugs_named
+from neat.text.references.files import read_reference
+from neat.text.references.names import drugs_named
+from neat.text.references.table import Listing, Reference, new_drugs
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 

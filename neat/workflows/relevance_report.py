@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from neat.errors import NeatError
-from neat.relevance.metrics import (
+from neat.relevance.evaluation.metrics import (
     MIN_OF_EACH,
     Accuracy,
     Confusion,
@@ -14,11 +14,11 @@ from neat.relevance.metrics import (
     confusion,
     precision_recall_curve,
 )
-from neat.workflows.blinding import may_see
+from neat.workflows.classifiers.models import classifiers, is_pinned
+from neat.workflows.labelling.blinding import may_see
 from neat.workflows.labels import get_target
-from neat.workflows.model_store import SavedModel, load_result
 from neat.workflows.project import Project
-from neat.workflows.relevance_models import classifiers, is_pinned
+from neat.workflows.storage.model_store import SavedModel, load_result
 
 # A label is suspect when the model, without having seen it, gave it less than this probability.
 SUSPECT_BELOW = 0.15

@@ -22,8 +22,8 @@ from db.settings import read_value, record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.backup import FOLDERS, LAYOUT, MANIFEST, STORE_FILES
-from neat.workflows.forget import forget_member
-from neat.workflows.output_files import PathLike, explaining_write_errors
+from neat.workflows.erasure.forget import forget_member
+from neat.workflows.exports.output_files import PathLike, explaining_write_errors
 from neat.workflows.posts import load_members
 from neat.workflows.project import (
     STORE_NAME,

@@ -10,10 +10,10 @@ from db.notes import current_notes
 from neat.errors import NeatError
 from neat.workflows.agreement import shared_spans
 from neat.workflows.annotating import require_posts
-from neat.workflows.answer_table import UNSURE, answer_table
-from neat.workflows.blinding import may_see
+from neat.workflows.labelling.answer_table import UNSURE, answer_table
+from neat.workflows.labelling.blinding import may_see
+from neat.workflows.labelling.notes import checked_note
 from neat.workflows.labels import get_target, list_targets
-from neat.workflows.notes import checked_note
 from neat.workflows.project import Project, Role
 
 DECISIONS = ("yes", "no", "unsure", None)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from neat.workflows.array_files import cached_arrays, save_arrays
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project
+from neat.workflows.storage.array_files import cached_arrays, save_arrays
+from neat.workflows.storage.post_index import post_index
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from db import search as queries
 from neat.text.search_query import search_expression, search_words
 from neat.text.snippets import Piece, snippet, word_extents
 from neat.workflows.labels import list_targets
-from neat.workflows.post_index import MISSING, post_index
 from neat.workflows.posts import Post, load_posts
 from neat.workflows.project import Project
 from neat.workflows.scores import load_scores
 from neat.workflows.selection import PostFilter, filter_concepts, select_posts, target_scores
+from neat.workflows.storage.post_index import MISSING, post_index
 
 Order = Literal["score", "match", "newest", "oldest", "thanks", "length"]
 

@@ -13,10 +13,10 @@ from neat.errors import NeatError
 from neat.text.search_query import search_expression
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.labels import Target, current_answers, get_target, list_targets, training_labels
-from neat.workflows.post_index import MISSING, PostIndex, post_index
 from neat.workflows.posts import source_names
 from neat.workflows.project import Project, Role
 from neat.workflows.scores import load_scores
+from neat.workflows.storage.post_index import MISSING, PostIndex, post_index
 
 LABEL_FILTERS = ("yes", "no", "unsettled", "unlabelled")
 SECONDS_PER_DAY = 86_400

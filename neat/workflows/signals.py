@@ -8,7 +8,7 @@ from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import Review, Signal
 from neat.text.vocabulary import Drug
 from neat.workflows.drug_evidence import find_drug
-from neat.workflows.drug_reports import project_tally
+from neat.workflows.evidence.reports import project_tally
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 

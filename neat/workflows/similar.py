@@ -4,13 +4,13 @@ import numpy as np
 
 from neat.annotation.strategies import lowest
 from neat.errors import NeatError
-from neat.relevance.post_vectors import post_vectors
-from neat.text.encoder import load_encoder
-from neat.workflows.embeddings import stored_vectors
-from neat.workflows.post_index import post_index
+from neat.relevance.features.post_vectors import post_vectors
+from neat.text.encoders.sentence import load_encoder
+from neat.workflows.classifiers.embeddings import stored_vectors
+from neat.workflows.jobs.resident import call_resident
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
-from neat.workflows.resident import call_resident
+from neat.workflows.storage.post_index import post_index
 
 LONGEST_QUERY = 2000
 

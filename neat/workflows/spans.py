@@ -11,8 +11,8 @@ from neat.annotation.span_labels import SPAN_LABELS, can_link, kind_of
 from neat.errors import NeatError
 from neat.workflows.annotating import require_posts
 from neat.workflows.knowledge import project_vocabulary
-from neat.workflows.post_index import post_index
 from neat.workflows.project import Project, Role
+from neat.workflows.storage.post_index import post_index
 
 Origin = Literal["drawn", "accepted", "rejected"]
 MAX_CONCEPT = 200

@@ -12,12 +12,12 @@ from neat.relevance.paper.thread_features import (
     label_features,
     positions,
 )
-from neat.workflows.embeddings import stored_vectors
+from neat.workflows.classifiers.embeddings import stored_vectors
 from neat.workflows.labels import get_target, label_revision, training_labels
-from neat.workflows.post_index import PostIndex, post_index
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
 from neat.workflows.scores import load_scores
+from neat.workflows.storage.post_index import PostIndex, post_index
 
 # Enough for narrow intervals, and few enough texts to read while a page waits.
 SAMPLE_POSTS = 3000

@@ -15,7 +15,7 @@ from neat.discovery.variants import DEFAULT, TRAINABLE, check_model
 from neat.errors import NeatError
 from neat.plain_data import plain
 from neat.progress import Progress, silent
-from neat.workflows.discovery_forum import Forum
+from neat.workflows.discovery.forum import Forum
 from neat.workflows.discovery_results import (
     FAMILY,
     STAGE,
@@ -23,9 +23,9 @@ from neat.workflows.discovery_results import (
     discovery_inputs,
     discovery_status,
 )
-from neat.workflows.find_mentions import update_mentions
-from neat.workflows.model_store import ModelStore, SavedModel
 from neat.workflows.project import Project, Role
+from neat.workflows.reading.find_mentions import update_mentions
+from neat.workflows.storage.model_store import ModelStore, SavedModel
 
 GROWTH_TO_RETRAIN = 1.5
 
@@ -94,8 +94,8 @@ def _recipe_of(saved: SavedModel | None) -> Recipe:
 
 def _train(forum: Forum, recipe: Recipe, progress: Progress) -> SavedModel:
     from neat.discovery.models import fit_model, model_arrays, model_card
+    from neat.discovery.network.word_vectors import glove_vectors
     from neat.discovery.settings import Settings
-    from neat.discovery.word_vectors import glove_vectors
 
     threads = forum.threads(forum.sample(forum.labelled, recipe.seed), progress)
     effects = commonest_effects(threads)
@@ -118,7 +118,7 @@ def _train(forum: Forum, recipe: Recipe, progress: Progress) -> SavedModel:
 
 def _score(forum: Forum, saved: SavedModel, inputs: list[Any], progress: Progress) -> None:
     from neat.discovery.models import network_of, restore_model
-    from neat.workflows.discovery_scoring import describe_clusters, member_rows, score_threads
+    from neat.workflows.discovery.scoring import describe_clusters, member_rows, score_threads
 
     model = restore_model(saved.card, saved.arrays(), forum.experience(saved.card["effects"]))
     score_threads(forum, model, saved.version, progress)

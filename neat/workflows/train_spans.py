@@ -9,16 +9,16 @@ import numpy as np
 from neat.errors import NeatError
 from neat.plain_data import plain
 from neat.progress import Progress, silent
-from neat.relevance.folds import thread_folds
+from neat.relevance.evaluation.folds import thread_folds
 from neat.text.span_scores import Span, SpanScores, exact_tally, overlap_tally, span_scores
 from neat.text.span_tagger import SETTINGS, SpanTagger, Words, tagger_input, train_tagger
-from neat.workflows.find_mentions import update_mentions
 from neat.workflows.labels import get_target, training_labels
-from neat.workflows.mention_batches import batches_of, pipeline_for, project_recipe, topics_of
-from neat.workflows.model_store import ModelStore, save_result
 from neat.workflows.project import Project, Role
-from neat.workflows.span_marks import TeamSpans
-from neat.workflows.tagger_state import FAMILY, FEWEST_POSTS, RESULT, remove_tagger
+from neat.workflows.reading.batches import batches_of, pipeline_for, project_recipe, topics_of
+from neat.workflows.reading.find_mentions import update_mentions
+from neat.workflows.reading.span_marks import TeamSpans
+from neat.workflows.reading.tagger_state import FAMILY, FEWEST_POSTS, RESULT, remove_tagger
+from neat.workflows.storage.model_store import ModelStore, save_result
 
 FOLDS = 4
 

@@ -8,7 +8,7 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from neat.errors import ForbiddenError, NeatError
-from neat.workflows.downloads import prepare_download
+from neat.workflows.exports.downloads import prepare_download
 
 
 def download(request: Request) -> Response:

@@ -11,10 +11,10 @@ from starlette.websockets import WebSocketClose
 from streamlit import config
 
 from neat.errors import NeatError
-from neat.workflows.credentials import digest
-from neat.workflows.exposure import is_loopback
+from neat.workflows.access.credentials import digest
+from neat.workflows.access.hosts import is_loopback
+from neat.workflows.access.sign_in import for_visitor
 from neat.workflows.project import OWNER, Project, open_project
-from neat.workflows.sign_in import for_visitor
 
 PUBLIC_PATHS = ("/sign-in", "/join", "/_stcore/health")
 STREAMLIT_ASSETS = "/static/"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from streamlit import config
 
-from neat.workflows.exposure import EVERY_ADDRESS, allowed_hosts
+from neat.workflows.access.hosts import EVERY_ADDRESS, allowed_hosts
 
 
 def apply_settings() -> None:

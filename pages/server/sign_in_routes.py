@@ -11,9 +11,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from neat.errors import NeatError
-from neat.workflows.credentials import MIN_PASSWORD_LENGTH, SIGN_IN, TOKEN_SECONDS
+from neat.workflows.access.credentials import MIN_PASSWORD_LENGTH, SIGN_IN, TOKEN_SECONDS
+from neat.workflows.access.sign_in import ThrottledError, accept_invitation, invited_name, sign_in
 from neat.workflows.project import open_project
-from neat.workflows.sign_in import ThrottledError, accept_invitation, invited_name, sign_in
 from pages.server.guard import cookie_name, visitor_project
 
 _FORM = jinja2.Template(

@@ -9,8 +9,10 @@ from starlette.routing import BaseRoute, Mount
 from starlette.staticfiles import StaticFiles
 
 from neat.errors import NeatError
-from neat.workflows import annotating, labelling_progress, notes, queue, review, spans, thread_view
-from neat.workflows.open_posts import give_back
+from neat.workflows import annotating, queue, review, spans
+from neat.workflows.labelling import notes, thread_view
+from neat.workflows.labelling import progress as labelling_progress
+from neat.workflows.labelling.open_posts import give_back
 from neat.workflows.project import Project
 from pages.server.api import json_route
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from neat.workflows.jobs import Job, cancel_job, get_job, latest_job, start_job
+from neat.workflows.jobs.control import Job, cancel_job, get_job, latest_job, start_job
 from neat.workflows.project import Role
 from pages.widgets.session import current_project
 from pages.widgets.text import literal, show_error

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from neat.workflows.access.sign_in import sign_out
 from neat.workflows.project import Project
-from neat.workflows.sign_in import sign_out
 from pages.server.guard import cookie_name, visitor_project
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pages.widgets.filter_bar import in_url, set_in_url
+from pages.widgets.search.filter_bar import in_url, set_in_url
 
 View = TypeVar("View", bound=str)
 

@@ -6,16 +6,16 @@ import pytest
 from playwright.sync_api import Route, expect
 
 from benchmarks.harness import Server, wait_until_drawn
+from neat.workflows.access.sign_in import for_visitor, sign_in
 from neat.workflows.accounts import add_account
 from neat.workflows.annotating import answer_post
+from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, get_target, training_labels
-from neat.workflows.post_index import post_index
 from neat.workflows.project import open_project
 from neat.workflows.selection import PostFilter, select_posts
-from neat.workflows.sign_in import for_visitor, sign_in
 from neat.workflows.spans import mark_span
+from neat.workflows.storage.post_index import post_index
 from neat.workflows.study import set_guideline
-from neat.workflows.thread_view import Purpose, post_card
 from pages.server.guard import cookie_name
 from tests.annotation_support import answer_both, person
 from tests.browser.workbench_support import (

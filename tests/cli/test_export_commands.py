@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from neat.cli.base import app
 from neat.cli.main import load_commands
-from neat.workflows.downloads import KINDS
+from neat.workflows.exports.downloads import KINDS
 from tests.export_support import add_worked_forum, read_table
 from tests.support import add_posts, neat_json, run_neat
 

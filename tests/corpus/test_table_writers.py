@@ -11,7 +11,7 @@ from neat.corpus.formulas import unguard
 from neat.corpus.writers import workbook
 from neat.corpus.writers.table import Table
 from neat.errors import NeatError
-from neat.workflows.output_files import save_table
+from neat.workflows.exports.output_files import save_table
 from tests.export_support import TABLE_SUFFIXES, read_table
 
 COLUMNS = {"text": str, "a count": int, "score": float, "flag": bool}

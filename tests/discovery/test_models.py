@@ -7,13 +7,13 @@ import torch
 from torch.nn import functional
 
 from neat.discovery.default_model import default_credibility
-from neat.discovery.evaluation import Trial, run_trial
-from neat.discovery.folds import Fold
+from neat.discovery.evaluation.folds import Fold
+from neat.discovery.evaluation.metrics import thread_scores
+from neat.discovery.evaluation.trials import Trial, run_trial
 from neat.discovery.linear_path import LinearPath, thread_counts
-from neat.discovery.metrics import thread_scores
+from neat.discovery.members.planted import planted_test
 from neat.discovery.models import fit_model, model_arrays, model_card, network_of, restore_model
-from neat.discovery.neural_model import untrained_model
-from neat.discovery.planted import planted_test
+from neat.discovery.network.model import untrained_model
 from neat.discovery.threads import Thread, labels_of, posts_of
 from neat.discovery.variants import NETWORKS
 from neat.discovery.words import WordList

@@ -15,15 +15,15 @@ from sklearn.metrics import (
 )
 
 from neat.discovery import linear_path
-from neat.discovery.expertise import Experience, Expertise, silhouette
-from neat.discovery.extraction import extraction_figures, keep_best
-from neat.discovery.metrics import best_cutoff, likeliest_set, thread_scores
-from neat.discovery.ranking import auc_interval, levels, ndcg_at_two, spearman
-from neat.discovery.shrinkage import shrunk_credibility
-from neat.discovery.summaries import summarise
-from neat.discovery.thanks import against_thanks
+from neat.discovery.evaluation.extraction import extraction_figures, keep_best
+from neat.discovery.evaluation.metrics import best_cutoff, likeliest_set, thread_scores
+from neat.discovery.evaluation.summaries import summarise
+from neat.discovery.members.expertise import Experience, Expertise, silhouette
+from neat.discovery.members.ranking import auc_interval, levels, ndcg_at_two, spearman
+from neat.discovery.members.shrinkage import shrunk_credibility
+from neat.discovery.members.thanks import against_thanks
 from neat.discovery.threads import Thread
-from neat.text.encoder import unit_rows
+from neat.text.encoders.sentence import unit_rows
 from tests.discovery_support import EFFECTS, make_threads
 
 PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)), min_size=2, max_size=12)

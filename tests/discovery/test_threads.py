@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neat.discovery.folds import by_drug, by_thread
+from neat.discovery.evaluation.folds import by_drug, by_thread
+from neat.discovery.evaluation.splits import shuffle_users, validation_split
 from neat.discovery.highlights import Highlight, highlights, pack, unpack
-from neat.discovery.splits import shuffle_users, validation_split
+from neat.discovery.network.word_vectors import glove_vectors
 from neat.discovery.threads import common_effects, posts_of
-from neat.discovery.word_vectors import glove_vectors
 from neat.discovery.words import WordList, WordReader
 from neat.errors import NeatError
-from neat.text.reference import Listing, Reference
+from neat.text.references.table import Listing, Reference
 from neat.text.vocabulary import load_vocabulary
 from tests.discovery_support import BUILDER, LISTED, make_post, make_threads
 

@@ -6,10 +6,10 @@ from scipy.special import expit
 
 from neat.relevance.blend import blended, fit_blend, held_back
 from neat.relevance.classifier import TooFewLabelsError
-from neat.relevance.context import thread_neighbours
 from neat.relevance.fast import Examples, FastModel, fit_fast
+from neat.relevance.features.context import thread_neighbours
+from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
-from neat.relevance.word_features import word_features
 
 POSTS = 4000
 THREADS = np.arange(POSTS) // 4

@@ -7,10 +7,10 @@ from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from neat.relevance.calibration import Prior, fit_logistic
-from neat.relevance.context import thread_neighbours
-from neat.relevance.cross_validation import wilcoxon
-from neat.relevance.folds import thread_folds
-from neat.relevance.metrics import Confusion, accuracy, confusion, precision_recall_curve
+from neat.relevance.evaluation.cross_validation import wilcoxon
+from neat.relevance.evaluation.folds import thread_folds
+from neat.relevance.evaluation.metrics import Confusion, accuracy, confusion, precision_recall_curve
+from neat.relevance.features.context import thread_neighbours
 from neat.relevance.ridge import fit_ridge
 
 INPUTS = np.random.default_rng(0).normal(size=(200, 6)).astype(np.float32)

@@ -17,16 +17,16 @@ from neat.corpus.log import ReadLog
 from neat.corpus.records import Batch, MemberRecord
 from neat.errors import NeatError
 from neat.workflows import study
+from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import add_account, invite
 from neat.workflows.annotating import answer_post
-from neat.workflows.find_mentions import update_mentions
-from neat.workflows.forget import forget
+from neat.workflows.erasure.forget import forget
 from neat.workflows.importing_store import store_batches
-from neat.workflows.notes import save_note
+from neat.workflows.labelling.notes import save_note
 from neat.workflows.project import open_project
 from neat.workflows.queue import next_work
+from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.references import add_uploaded_reference
-from neat.workflows.sign_in import sign_in
 from neat.workflows.signals import review_signal
 from neat.workflows.vocabulary_edits import map_word
 from tests.export_support import acting, add_worked_forum

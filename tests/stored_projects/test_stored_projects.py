@@ -5,13 +5,13 @@ import pytest
 
 from db.migrate import known_formats
 from db.tables import load_tables
+from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import list_accounts
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
 from neat.workflows.export_tables import export_members, export_posts
 from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.project import open_project
 from neat.workflows.selection import PostFilter, select_posts
-from neat.workflows.sign_in import sign_in
 from neat.workflows.status import project_status
 from tests.export_support import OPENER, exported
 from tests.stored_projects.make import FOLDER, PASSWORD

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neat.text.cue_rules import CueRules
+from neat.text.lexicon.word_lists import word_lists
 from neat.text.mentions import MentionFinder
 from neat.text.vocabulary import Effect, WordEdit, load_vocabulary, word_key, words_of
-from neat.text.word_lists import word_lists
 
 
 @pytest.fixture(scope="module")

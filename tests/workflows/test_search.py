@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 
 from neat.corpus.records import AnswerRecord, PostRecord
 from neat.errors import NeatError
-from neat.workflows.find_mentions import update_mentions
 from neat.workflows.importing_store import store_posts
-from neat.workflows.post_index import post_index
 from neat.workflows.posts import load_members, load_posts
 from neat.workflows.project import Actor, Role
+from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.scores import save_scores
 from neat.workflows.search import search_posts
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
+from neat.workflows.storage.post_index import post_index
 from tests.support import add_posts, neat_json
 
 NEW_YEAR = 1_704_067_200  # 2024-01-01 00:00 UTC

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from neat.corpus.column_names import KNOWN_KEYS, keys_of, name_key
+from neat.corpus.fields.column_names import KNOWN_KEYS, keys_of, name_key
 
 HEADER_SEARCH_ROWS = 30
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import compress
 
-from neat.corpus.column_names import RANKS, keys_of, name_key
+from neat.corpus.fields.column_names import RANKS, keys_of, name_key
 from neat.corpus.log import ReadLog
 from neat.corpus.tables import Block, Table
 

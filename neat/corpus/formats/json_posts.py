@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from neat.corpus.column_names import FIELDS, RANKS, keys_of, name_key
+from neat.corpus.fields.column_names import FIELDS, RANKS, keys_of, name_key
 from neat.corpus.files import InputFile
 from neat.corpus.formats.json_stream import LIST_KEYS, REPLY_KEYS, WRAPPER_KEYS, json_records
 from neat.corpus.limits import MAX_REPLY_DEPTH

@@ -5,7 +5,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import IO, Any
 
-from neat.corpus.column_names import keys_of, name_key
+from neat.corpus.fields.column_names import keys_of, name_key
 from neat.corpus.files import InputFile
 from neat.corpus.formats.delimited import BoundedLines
 from neat.corpus.limits import MAX_JSON_CHARACTERS

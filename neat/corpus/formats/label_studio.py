@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from neat.corpus.cells import ANSWER_WORDS
+from neat.corpus.fields.cells import ANSWER_WORDS
 from neat.corpus.files import InputFile
 from neat.corpus.formats.json_kinds import Row, expect, gathered, objects, offset, record_blocks
 from neat.corpus.formats.json_posts import flat_row

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from neat.relevance.classifier import Posts, TooFewLabelsError
-from neat.relevance.folds import thread_folds
-from neat.relevance.metrics import precision_recall_curve
+from neat.relevance.evaluation.folds import thread_folds
+from neat.relevance.evaluation.metrics import precision_recall_curve
 
 FOLDS = 5
 # One fold of a large set is enough to choose on. A small set uses every fold in turn.

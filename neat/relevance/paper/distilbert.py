@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from neat.relevance.classifier import Posts, Training
-from neat.relevance.folds import thread_folds
+from neat.relevance.evaluation.folds import thread_folds
 from neat.relevance.paper.development import FOLDS, has_both_answers, merit, too_few_threads
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from neat.relevance.paper.distilbert import Network, Recipe, held_out_rows, trai
 from neat.relevance.paper.layers import Learner
 from neat.relevance.paper.stack import Inputs, Stack, StackTrainer
 from neat.relevance.paper.thread_features import content_features, positions, thread_order
-from neat.text.encoder import unit_rows
+from neat.text.encoders.sentence import unit_rows
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from neat.annotation.span_labels import SPAN_LABELS
 from neat.plain_data import plain
-from neat.workflows.credentials import digest
+from neat.workflows.access.credentials import digest
 from neat.workflows.discovery_results import scoring_model
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Role

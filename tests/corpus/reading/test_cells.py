@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neat.corpus.cells import read_answer, read_author, read_count, read_drugs
-from neat.corpus.dates import DateColumn
+from neat.corpus.fields.cells import read_answer, read_author, read_count, read_drugs
+from neat.corpus.fields.dates import DateColumn
 from neat.corpus.formulas import guard, unguard
 from neat.corpus.log import CellError, DateOrderQuestionError
 from neat.corpus.tables import BLOCK_ROWS

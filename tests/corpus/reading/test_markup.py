@@ -1,7 +1,7 @@
 import pytest
 
+from neat.corpus.fields.markup import html_to_text, quote_tags_to_lines, unescape
 from neat.corpus.log import CellError
-from neat.corpus.markup import html_to_text, quote_tags_to_lines, unescape
 
 
 @pytest.mark.parametrize(

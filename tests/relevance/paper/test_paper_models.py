@@ -9,11 +9,11 @@ from neat.errors import NeatError
 from neat.progress import silent
 from neat.relevance import fine_tuning
 from neat.relevance.classifier import Posts, Training
-from neat.relevance.metrics import confusion
+from neat.relevance.evaluation.metrics import confusion
 from neat.relevance.paper.development import development_splits, select_forward
 from neat.relevance.paper.distilbert import Recipe, held_out_rows
 from neat.relevance.paper.kinds import PAPER_MODELS, paper_models
-from neat.text.encoder import DEFAULT_ENCODER
+from neat.text.encoders.sentence import DEFAULT_ENCODER
 
 TRAINING = Training("adr", seed=0, progress=silent)
 ON_EMBEDDINGS = [name for name in PAPER_MODELS if "-emb" in name]

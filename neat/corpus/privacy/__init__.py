@@ -1,0 +1,1 @@
+"""Keeping names and contact details out of what is stored and exported."""

@@ -1,0 +1,1 @@
+"""Protocols and measures for side-effect discovery."""

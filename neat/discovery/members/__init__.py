@@ -1,0 +1,1 @@
+"""Members' expertise, clusters and credibility."""

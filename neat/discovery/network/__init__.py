@@ -1,0 +1,1 @@
+"""The NEAT network, its inputs and its training."""

@@ -1,0 +1,1 @@
+"""What the classifiers read in a post."""

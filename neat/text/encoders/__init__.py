@@ -1,0 +1,1 @@
+"""Pretrained encoders, and the ways to run them."""

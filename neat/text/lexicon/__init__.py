@@ -1,0 +1,1 @@
+"""Finding the vocabulary's names in a text, however they are spelt."""

@@ -1,0 +1,1 @@
+"""Tables of the side effects that are already listed for each drug."""

@@ -1,0 +1,1 @@
+"""The discovery model's inputs, results and evaluations."""

@@ -1,0 +1,169 @@
+"""Erase a member from the project, for good, and keep them out of later imports."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from db import erasure
+from db.settings import record_event, write_value
+from neat.errors import NeatError
+from neat.progress import Progress, silent
+from neat.workflows.analysis import analyze, is_analysed
+from neat.workflows.erasure.derived_files import UNFINISHED, erase_leftovers
+from neat.workflows.erasure.plan import find_member, labels_on_posts_of, plan_forgetting
+from neat.workflows.erasure.post_removal import remove_posts
+from neat.workflows.importing_store import discard_unpublished
+from neat.workflows.jobs.control import list_jobs, start_job
+from neat.workflows.labels import list_targets
+from neat.workflows.posts import Member
+from neat.workflows.project import Project, Role
+from neat.workflows.storage.post_index import post_index
+
+TITLE = "Forgetting a member"
+TASK = "neat.workflows.erasure.forget:forget_as_job"
+
+# All work that holds posts in memory and later writes something made from them.
+_OTHER_WORK = (
+    "start-job", "import", "analysis", "mentions", "discovery", "embedding", "relevance",
+    "backup", "download",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """All zero if the member had been forgotten before."""
+
+    posts: int = 0
+    labels: int = 0
+    masked_posts: int = 0  # other people's, which named or quoted the member
+
+
+def forget(
+    project: Project,
+    author: str,
+    *,
+    source: str | None = None,
+    retrain: bool = True,
+    progress: Progress = silent,
+) -> Forgotten:
+    """Erase the member with this real name or pseudonym. Repeating it finishes a stopped run.
+
+    Every model goes too. With `retrain`, a project that had models is analysed again.
+    """
+    member = find_member(project, author, source=source)
+    return forget_member(project, member, known_as=author, retrain=retrain, progress=progress)
+
+
+def forget_member(
+    project: Project,
+    member: Member | None,
+    *,
+    known_as: str = "",
+    retrain: bool = True,
+    progress: Progress = silent,
+) -> Forgotten:
+    """As `forget`. Without a member, it only finishes a stopped run."""
+    project.require(Role.ADMIN)
+    done = Forgotten()
+    with _alone(project, progress):
+        had_models, was_embedded = (project.folder / "models").exists(), is_analysed(project)
+        if member is not None:
+            progress("Removing their posts", 0, 0)
+            discard_unpublished(project)  # a killed import may have left more of them
+            done = _remove(project, member, known_as)
+        if not is_unfinished(project):
+            return done
+        erase_leftovers(project, progress)
+    if retrain and had_models and len(post_index(project).ids):
+        _retrain(project, was_embedded, progress)
+    return done
+
+
+def is_unfinished(project: Project) -> bool:
+    """Whether a member's posts are gone, but the run was stopped before their last traces were."""
+    return bool(project.setting(UNFINISHED))
+
+
+def start_forgetting(project: Project, author: str = "", *, source: str | None = None) -> int:
+    """Forget in the background, or without an author finish a stopped run. Returns the job's id."""
+    project.require(Role.ADMIN)
+    # A job's arguments are stored in the project, where the name must never be.
+    with tempfile.NamedTemporaryFile(prefix="neat-", delete=False) as note:
+        note.write(author.encode())
+    return start_job(project, TITLE, TASK, note=note.name, source=source)
+
+
+def forget_as_job(project: Project, note: str, source: str | None, progress: Progress) -> Forgotten:
+    author = Path(note).read_text(encoding="utf-8")
+    Path(note).unlink()
+    member = find_member(project, author, source=source) if author else None
+    return forget_member(project, member, known_as=author, progress=progress)
+
+
+def _remove(project: Project, member: Member, known_as: str) -> Forgotten:
+    plan = plan_forgetting(project, member, known_as)
+    done = Forgotten(
+        len(plan.post_ids), labels_on_posts_of(project, member), len(plan.masked_texts)
+    )
+    masked_before = project.setting(UNFINISHED) or {"masked": []}
+    with project.store.write() as connection:
+        erasure.keep_out(connection, plan.source_id, plan.keys)
+        erasure.replace_texts(connection, plan.masked_texts)
+        remove_posts(connection, plan.post_ids)
+        erasure.delete_member(connection, member.id)
+        masked = [*masked_before["masked"], *plan.masked_texts]
+        write_value(connection, UNFINISHED, {"masked": masked})
+        record_event(connection, project.actor.name, "forgot a member", **vars(done))
+    return done
+
+
+def _retrain(project: Project, embed: bool, progress: Progress) -> None:
+    try:
+        analyze(project, embed=embed, progress=progress)
+    except NeatError as error:
+        raise type(error)(f"The member is erased, but retraining stopped. {error}") from error
+
+
+class _BusyError(Exception):
+    pass
+
+
+@contextmanager
+def _alone(project: Project, progress: Progress) -> Iterator[None]:
+    """Take all the locks or none, since others nest some of them in an order of their own."""
+
+    def give_way(step: str, done: int, total: int) -> None:
+        progress(step, done, total)
+        raise _BusyError
+
+    while True:
+        with ExitStack() as locks:
+            _refuse_beside_jobs(project)
+            try:
+                for work in (*_OTHER_WORK, *_slow_training(project)):
+                    locks.enter_context(project.lock(work, give_way))
+            except _BusyError:
+                locks.close()
+                time.sleep(0.5)
+                continue
+            _refuse_beside_jobs(project)
+            yield
+            return
+
+
+def _slow_training(project: Project) -> list[str]:
+    targets = list_targets(project, retired=True)
+    return [f"{work}-{target.id}" for work in ("tuned", "evaluation") for target in targets]
+
+
+def _refuse_beside_jobs(project: Project) -> None:
+    """A job can run for hours, and then save a model that has seen the member's posts."""
+    for job in list_jobs(project):
+        if job.state == "running" and job.task != TASK:
+            raise NeatError(
+                f"Nobody can be forgotten while a job is working with the posts: {job.title}. "
+                "Wait for it or stop it, then try again."
+            )

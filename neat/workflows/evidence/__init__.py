@@ -1,0 +1,1 @@
+"""What a drug's evidence is counted from, and what it says about itself."""

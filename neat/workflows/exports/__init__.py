@@ -1,0 +1,1 @@
+"""Rows, files and downloads of the project's exports."""

@@ -1,0 +1,80 @@
+"""Exports and backups for the browser. A child process writes them, so labelling stays quick."""
+
+import os
+import tempfile
+import zipfile
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from db.settings import record_event
+from neat.errors import NeatError
+from neat.workflows.jobs.processes import become_worker, load_task
+from neat.workflows.project import Actor, Project, Role, open_project
+
+TABLES = (".csv", ".xlsx", ".jsonl", ".parquet")
+
+
+class Kind(NamedTuple):
+    task: str  # module and function, in neat.workflows
+    role: Role
+    suffixes: tuple[str, ...] = TABLES
+
+
+KINDS = {
+    "posts": Kind("export_tables:export_posts", Role.VIEWER),
+    "mentions": Kind("export_tables:export_mentions", Role.VIEWER),
+    "members": Kind("export_tables:export_members", Role.VIEWER),
+    "labels": Kind("export_labels:export_labels", Role.ADMIN),
+    "spans": Kind("export_labels:export_spans", Role.ADMIN),
+    "links": Kind("export_labels:export_links", Role.ADMIN),
+    "decisions": Kind("export_labels:export_decisions", Role.ADMIN),
+    "splits": Kind("export_splits:export_splits", Role.ADMIN, (*TABLES, ".spacy")),
+    "label-studio": Kind("export_exchange:export_label_studio", Role.ADMIN, (".json",)),
+    "doccano": Kind("export_exchange:export_doccano", Role.ADMIN, (".jsonl",)),
+    "brat": Kind("export_exchange:export_brat", Role.ADMIN, (".zip",)),
+    "spacy": Kind("export_exchange:export_spacy", Role.ADMIN, (".spacy",)),
+    "backup": Kind("backup:backup_project", Role.ADMIN, (".zip",)),
+}
+
+
+class Download(NamedTuple):
+    file: Path
+    folder: tempfile.TemporaryDirectory[str]  # goes on `cleanup()`, or with the last reference
+
+
+def prepare_download(project: Project, name: str, **options: Any) -> Download:
+    """Write the file called `name`, such as "posts.csv". `options` go to its workflow."""
+    from loky import ProcessPoolExecutor
+
+    kind = KINDS.get(Path(name).stem)
+    if kind is None or Path(name).name != name or Path(name).suffix not in kind.suffixes:
+        raise NeatError(f"There is no download called {name!r}. Choose one on the Data screen.")
+    project.require(kind.role)
+    # In the cache, forgetting a member also erases whatever a killed server left.
+    folder = tempfile.TemporaryDirectory(dir=project.cache, ignore_cleanup_errors=True)
+    arguments = (project.folder, project.actor, kind.task, Path(folder.name, name), options)
+    try:
+        with ProcessPoolExecutor(1, initializer=become_worker, initargs=(os.getpid(),)) as child:
+            file = child.submit(_write, *arguments).result()
+    except BaseException as error:
+        folder.cleanup()
+        if isinstance(error, BrokenExecutor):
+            raise NeatError("The export stopped, perhaps for lack of memory. Try again.") from error
+        raise
+    with project.store.write() as connection:
+        record_event(connection, project.actor.name, "downloaded", file=name)
+    return Download(file, folder)
+
+
+def _write(folder: Path, actor: Actor, task: str, path: Path, options: dict[str, Any]) -> Path:
+    project = open_project(folder).acting_as(actor)
+    with project.lock("download"):
+        load_task(f"neat.workflows.{task}")(project, path, **options)
+        if path.exists():
+            return path
+        parts = sorted(path.parent.iterdir())  # the splits are three files
+        with zipfile.ZipFile(path.with_suffix(".zip"), "w", zipfile.ZIP_DEFLATED) as archive:
+            for part in parts:
+                archive.write(part, part.name)
+    return path.with_suffix(".zip")

@@ -1,0 +1,1 @@
+"""The steps of an import, from an upload to published posts."""

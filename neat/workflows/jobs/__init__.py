@@ -1,0 +1,1 @@
+"""Work outside the web process: jobs, the resident worker and their processes."""

@@ -1,0 +1,1 @@
+"""What the labelling screens read and save besides answers and spans."""

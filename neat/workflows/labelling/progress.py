@@ -1,0 +1,121 @@
+"""How far a person has come, what they answered, and what the models made of it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from neat.annotation.stopping import StoppingAdvice, stopping_advice
+from neat.annotation.strategies import PickedBy, Strategy
+from neat.workflows.annotating import check_answer
+from neat.workflows.jobs.resident import upkeep_failures
+from neat.workflows.labelling.answer_table import ANSWERS, SKIP, answer_table
+from neat.workflows.labels import Target, label_revision, training_labels
+from neat.workflows.posts import post_texts
+from neat.workflows.project import OWNER, Project
+from neat.workflows.queue import QueueOptions, asked_targets, likely_for, sought_target
+from neat.workflows.scores import load_scores
+from neat.workflows.storage.post_index import post_index
+from neat.workflows.study import guideline_of
+
+PACE_ANSWERS = 100
+HISTORY_PAGE = 20
+SNIPPET = 90
+
+
+class ModelState(NamedTuple):
+    title: str
+    version: int | None  # None while the target has no model
+    labels: int
+
+
+@dataclass(frozen=True)
+class LabellingState:
+    questions: list[Target]  # each with the guideline that applies
+    answered: int  # posts, by the acting person
+    today: int
+    skipped: int
+    seconds_a_post: float | None  # the median of their latest answers
+    team_answered: int
+    models: list[ModelState]
+    failure: str | None  # of the latest retraining
+    stopping: str | None
+
+
+class HistoryEntry(NamedTuple):
+    post_id: int
+    snippet: str
+    answers: dict[int, str | None]
+    created_at: float
+
+
+def labelling_state(project: Project, options: QueueOptions, *, midnight: float) -> LabellingState:
+    """`midnight` is when the person's day began, as Unix time."""
+    table, targets = answer_table(project), asked_targets(project, options)
+    own = table.by(project.actor.name)
+    answers = own[own["answer"] != SKIP]
+    seconds = answers["seconds"][~np.isnan(answers["seconds"])][-PACE_ANSWERS:]
+    return LabellingState(
+        questions=[target._replace(guideline=guideline_of(target)) for target in targets],
+        answered=_posts(answers),
+        today=_posts(answers[answers["created_at"] >= midnight]),
+        skipped=_posts(own) - _posts(answers),
+        seconds_a_post=float(np.median(seconds)) if len(seconds) else None,
+        team_answered=len(np.unique_counts(table.pairs()[0]).values),
+        models=[_model_state(project, target) for target in targets],
+        failure=upkeep_failures(project).get("Retraining"),
+        stopping=_stopping_message(project, options),
+    )
+
+
+def _posts(rows: np.ndarray) -> int:
+    return len(np.unique(rows["post"]))
+
+
+def _model_state(project: Project, target: Target) -> ModelState:
+    scores = load_scores(project, target.id)
+    return ModelState(
+        target.title, scores.version if scores else None, scores.labels if scores else 0
+    )
+
+
+def _stopping_message(project: Project, options: QueueOptions) -> str | None:
+    if options.strategy != Strategy.FIND:
+        return None
+    if options.narrowed:
+        return "The stopping rule speaks of the whole project. Clear the filter to use it."
+    return advice_on_stopping(project, sought_target(project, options)).message
+
+
+def advice_on_stopping(project: Project, target: Target) -> StoppingAdvice:
+    """Whether "find the most" has found enough, over everybody's settled labels."""
+    return _advice(project.acting_as(OWNER), target, label_revision(project))
+
+
+@lru_cache(maxsize=8)
+def _advice(project: Project, target: Target, _revision: str) -> StoppingAdvice:
+    labels, rows = training_labels(project, target.id), answer_table(project).rows
+    fair = np.isin(rows["picked_by"], [likely_for(target).encode(), PickedBy.AUDIT.encode()])
+    counted = np.isin(labels.post_ids, rows["post"][fair])
+    return stopping_advice(
+        labels.positive[counted],
+        unread=max(0, int(np.count_nonzero(post_index(project).has_text)) - len(labels)),
+        found_otherwise=int(labels.positive[~counted].sum()),
+    )
+
+
+def own_history(
+    project: Project, *, answer: str | None = None, offset: int = 0
+) -> list[HistoryEntry]:
+    """A page of the acting person's posts, latest first; with `answer`, those that got it."""
+    check_answer(answer)
+    own = answer_table(project).by(project.actor.name)[::-1]
+    chosen = own if answer is None else own[own["answer"] == ANSWERS.index(answer)]
+    post_ids = list(dict.fromkeys(chosen["post"].tolist()))[offset : offset + HISTORY_PAGE]
+    entries = []
+    for post_id, text in zip(post_ids, post_texts(project, post_ids), strict=True):
+        rows = own[own["post"] == post_id]
+        answers = {int(row["target"]): ANSWERS[row["answer"]] for row in rows}
+        entries.append(HistoryEntry(post_id, text[:SNIPPET], answers, float(rows["created_at"][0])))
+    return entries

@@ -1,0 +1,1 @@
+"""Reading every post for its reports, and keeping the result current."""

@@ -1,0 +1,1 @@
+"""The project's files and the arrays that are kept beside its store."""

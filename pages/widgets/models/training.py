@@ -1,0 +1,79 @@
+"""Comparing kinds of classifier, and training one."""
+
+from typing import Any
+
+import streamlit as st
+
+from neat.intervals import Estimate
+from neat.relevance.names import FAST, MODELS, TUNED
+from neat.workflows.jobs.control import latest_job
+from neat.workflows.labels import Target
+from neat.workflows.project import Project, Role
+from neat.workflows.relevance_report import ModelSummary, latest_evaluation
+from pages.widgets.job_status import job_button
+from pages.widgets.session import current_project
+from pages.widgets.text import counted, day, literal
+
+EVALUATE = "neat.workflows.evaluate_relevance:evaluate_relevance"
+TRAIN = "neat.workflows.choose_relevance:train_relevance"
+RESUME = "neat.workflows.choose_relevance:resume_retraining"
+
+
+def show_pin(target: Target, model: ModelSummary) -> None:
+    if model.pinned:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.markdown("An admin chose this model, so **new labels do not retrain it**.")
+            if current_project().actor.may_act_as(Role.ADMIN):
+                job_button("Resume retraining", "Retraining", RESUME, target=target.name)
+
+
+def show_comparison(project: Project, target: Target) -> None:
+    if found := latest_evaluation(project, target.name):
+        _results(found)
+    compare, train = st.columns(2, border=True)
+    with compare:
+        st.markdown("**Compare on your labels**")
+        names = st.multiselect("Models", MODELS, default=[FAST, "svm-emb"])
+        st.caption(
+            "Ten folds by thread. Models that fine-tune can take hours; a stopped run resumes."
+        )
+        job_button("Compare", "Comparing classifiers", EVALUATE, target=target.name, models=names)
+    with train:
+        _training(project, target)
+
+
+def _training(project: Project, target: Target) -> None:
+    st.markdown("**Train another model**")
+    name = st.selectbox("Model", MODELS, index=list(MODELS).index(TUNED))
+    st.caption(MODELS[name])
+    if not project.actor.may_act_as(Role.ADMIN):
+        st.caption("An admin can train it.")
+        return
+    job_button("Train", "Training the classifier", TRAIN, target=target.name, model=name)
+    job = latest_job(project, TRAIN)
+    if job and job.state == "done" and (outcome := (job.result or {}).get(target.name)):
+        st.info(literal(outcome["message"]))
+
+
+def _results(found: dict[str, Any]) -> None:
+    rows = [
+        {
+            "Model": name,
+            **{title: f"{scores[title.lower()]:.3f}" for title in ("F1", "Precision", "Recall")},
+            "F1 of all posts (95%)": f"{Estimate(**scores['pooled']['f1']):.3f}",
+            "p against the first": scores["p_values"] and f"{scores['p_values']['f1']:.3f}",
+        }
+        for name, scores in found["models"].items()
+    ]
+    chance = found["positives"] / found["labels"]
+    baseline = {
+        "F1": f"{found['baseline_f1']:.3f}",
+        "Precision": f"{chance:.3f}",
+        "Recall": "1.000",
+    }
+    st.dataframe([*rows, {"Model": "always yes", **baseline}], hide_index=True, placeholder="–")
+    st.caption(
+        f"Means of {found['folds']} folds over {counted(found['labels'], 'label')} "
+        f"({found['positives']:,} yes), on {day(found['created_at'])}. A p above 0.05 (Wilcoxon) "
+        "means that the difference may be chance. The labels need not be a random sample."
+    )

@@ -1,0 +1,1 @@
+"""Searching posts: the filters and the list of hits."""

@@ -1,0 +1,76 @@
+import csv
+import os
+import socket
+import stat
+
+import huggingface_hub.constants
+import pytest
+
+from neat.text.encoders import sentence as encoder
+from neat.workflows.analysis import analyze
+from neat.workflows.backup import backup_project
+from neat.workflows.classifiers.embeddings import stored_vectors
+from neat.workflows.export_tables import export_members, export_posts
+from neat.workflows.importing import import_files
+from neat.workflows.posts import find_post
+from neat.workflows.project import open_project
+from neat.workflows.restore import restore_project
+from tests.export_support import files_holding
+
+AUTHOR = "Wilhelmina_Quokka"
+
+
+@pytest.fixture
+def forum_file(tmp_path):
+    with (tmp_path / "forum.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [("post_id", "author", "text"), ("new", AUTHOR, "Metformin made me dizzy.")]
+        )
+    return tmp_path / "forum.csv"
+
+
+@pytest.fixture
+def permissive_umask():
+    before = os.umask(0)
+    yield
+    os.umask(before)
+
+
+@pytest.mark.parametrize("keep_names", [False, True])
+def test_no_author_name_is_stored_or_exported_unless_asked(project, forum_file, keep_names):
+    import_files(project, forum_file, keep_names=keep_names)
+    export_posts(project, project.folder / "posts.csv")
+    export_members(project, project.folder / "members.csv")
+    holding = set(files_holding(project.folder, AUTHOR))
+    assert holding >= {"posts.csv", "members.csv"} if keep_names else holding == set()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no file modes")
+def test_project_files_are_for_their_owner_only(demo, forum_file, tmp_path, permissive_umask):
+    new = open_project(tmp_path / "new", create=True)
+    import_files(new, forum_file)
+    analyze(new)
+    backup = backup_project(demo, tmp_path / "study.zip").file
+    folders = [demo.folder, new.folder, restore_project(backup, tmp_path / "restored").folder]
+    paths = [backup, *folders[1:], *(path for folder in folders for path in folder.rglob("*"))]
+    assert {"neat.db-wal", "derived.db", "current.json"} <= {path.name for path in paths}
+    assert [path for path in paths if path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO)] == []
+    new.close()
+
+
+def test_with_the_encoder_cached_an_analysis_opens_no_connection(demo, forum_file, monkeypatch):
+    attempts = []
+
+    def refuse(*arguments, **_):
+        attempts.append(arguments)
+        raise OSError("This test is offline.")
+
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket.socket, "connect_ex", refuse)
+    encoder._loaded.cache_clear()  # so that finding its files is tested too
+    import_files(demo, forum_file, source="other")
+    analyze(demo)
+    assert stored_vectors(demo).present[find_post(demo, "new").id]
+    assert attempts == []
