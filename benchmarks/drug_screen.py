@@ -14,10 +14,10 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Server, chromium
 from neat.workflows.drug_evidence import discussed_drugs, drug_effects, drug_evidence
 from neat.workflows.project import STORE_NAME, Project, open_project
 from neat.workflows.signals import find_signals
+from tests.harness import Server, chromium
 
 DRUGS = 8
 FIRST_ROWS = 20  # of the screen's list of drugs

@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.harness import NEAT
 from neat.workflows.labels import list_targets
 from neat.workflows.project import open_project
 from neat.workflows.scores import save_scores
 from neat.workflows.storage.post_index import post_index
+from tests.harness import NEAT
 
 BASELINE = "pandas, CSV"
 # What a researcher would write. It masks nothing, guards no formula and writes no dates as text.

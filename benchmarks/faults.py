@@ -22,7 +22,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.harness import NEAT
 from db.migrate import MIGRATIONS, known_formats
 from neat.corpus.demo.forum import write_demo_forum
 from neat.workflows.analysis import analyze, is_analysed
@@ -34,6 +33,7 @@ from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
+from tests.harness import NEAT
 
 REBUILD_POSTS = """
     with op.batch_alter_table("posts", recreate="always") as posts:

@@ -20,7 +20,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.harness import NEAT
+from tests.harness import NEAT
 
 COLUMNS = ("thread_id", "post_id", "author", "created_at", "thanks", "text")
 

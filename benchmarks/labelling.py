@@ -22,13 +22,13 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.harness import NEAT, Server, chromium
 from neat.workflows.importing import import_files
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores
 from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import post_index
+from tests.harness import NEAT, Server, chromium
 
 POTATO_MS = 169  # the median of version 2.12 at 100,000 posts on two cores, from another run
 

@@ -19,13 +19,13 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page
 
-from benchmarks.harness import NEAT, Server, chromium, wait_until_drawn
 from neat.workflows.drug_evidence import drug_evidence
 from neat.workflows.project import open_project
 from neat.workflows.search import search_posts
 from neat.workflows.selection import PostFilter
 from neat.workflows.storage.post_index import post_index
 from pages.widgets.links import SCREENS
+from tests.harness import NEAT, Server, chromium, wait_until_drawn
 
 SEARCHES = {
     "a drug's name": PostFilter("metformin"),

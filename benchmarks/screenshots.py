@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from benchmarks.harness import Server, chromium, wait_until_drawn
 from neat.workflows.project import open_project
 from neat.workflows.search import search_posts
 from neat.workflows.selection import PostFilter
+from tests.harness import Server, chromium, wait_until_drawn
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 

@@ -25,7 +25,6 @@ from typing import Any
 import numpy as np
 import psutil
 
-from benchmarks.harness import Server
 from benchmarks.labelling import wait_for_scores
 from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import add_account
@@ -34,6 +33,7 @@ from neat.workflows.labels import list_targets
 from neat.workflows.project import Project, open_project
 from neat.workflows.scores import load_scores
 from pages.server.guard import cookie_name
+from tests.harness import Server
 
 POLL_SECONDS = 1.5
 REFILL_AT = 5

@@ -39,10 +39,12 @@ def empty_folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def analysed_folder(tmp_path_factory):
+    """Set NEAT_TEST_FORUM to a folder to keep this between runs, and delete it when it is stale."""
     from neat.workflows.analysis import analyze
     from neat.workflows.imports.demo import create_demo
 
-    opened = create_demo(tmp_path_factory.mktemp("analysed"), posts=600)
+    kept = os.environ.get("NEAT_TEST_FORUM")
+    opened = create_demo(kept or tmp_path_factory.mktemp("analysed"), posts=600)
     analyze(opened)
     opened.close()
     return opened.folder

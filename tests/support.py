@@ -4,9 +4,9 @@ import json
 import subprocess
 import time
 
-from benchmarks.harness import NEAT
 from neat.corpus.records import PostRecord
 from neat.workflows.importing_store import store_posts
+from tests.harness import NEAT
 
 
 def add_posts(project, *posts, **options):

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 import typer
 
-from benchmarks.harness import NEAT
 from neat.cli.base import app
 from neat.cli.main import load_commands
 from neat.corpus.demo.forum import write_demo_forum
+from tests.harness import NEAT
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

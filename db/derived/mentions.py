@@ -19,6 +19,12 @@ def _mention_table(name: str) -> sa.Table:
         sa.Column("effect", sa.Text),  # the effect that a strategy is for
         sa.Column("outcome", sa.Text),  # whether a strategy helped
         sa.Column("confirmed", sa.Boolean, nullable=False),  # a person marked or accepted it
+        sa.Column("probability", sa.Float),
+        sa.Column("whose", sa.Text, nullable=False, default="writer"),
+        sa.Column("wording", sa.Text),
+        sa.Column("onset", sa.Text),
+        sa.Column("passed", sa.Boolean, nullable=False, default=False),
+        sa.Column("serious", sa.Boolean, nullable=False, default=False),
         sa.Index(f"ix_{name}_concept", "kind", "concept", "status", "drug", "post_id"),
         sa.Index(f"ix_{name}_drug", "drug", sqlite_where=sa.text("drug IS NOT NULL")),
     )
@@ -35,4 +41,16 @@ corrected_posts = sa.Table(
     metadata,
     sa.Column("post_id", sa.Integer, primary_key=True),
     sa.Column("digest", sa.Text, nullable=False),
+)
+
+exposures = sa.Table(
+    "exposures",
+    metadata,
+    sa.Column("post_id", sa.Integer, nullable=False, index=True),
+    sa.Column("drug", sa.Text, nullable=False, index=True),
+    sa.Column("probability", sa.Float),
+    sa.Column("stopped", sa.Boolean, nullable=False, default=False),
+    sa.Column("dose", sa.Text),
+    sa.Column("outcome", sa.Text),
+    sa.Column("wording", sa.Text),
 )

@@ -15,7 +15,6 @@ from neat.relevance.classifier import Classifier, Posts, Training
 from neat.relevance.evaluation.folds import thread_groups
 from neat.relevance.fast import Examples, FastFit, FastModel, default_threshold, fit_fast
 from neat.relevance.features.context import thread_neighbours
-from neat.relevance.features.quotes import own_words
 from neat.relevance.features.signs import read_signs
 from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
@@ -23,6 +22,7 @@ from neat.relevance.names import FAST, TUNED
 from neat.relevance.paper.kinds import PAPER_MODELS
 from neat.relevance.starter import starter_examples
 from neat.text.encoders.sentence import DEFAULT_ENCODER
+from neat.text.quotes import own_words
 
 if TYPE_CHECKING:
     from neat.relevance.fine_tuning import FineTuned

@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import chromium, chromium_path
+from tests.harness import chromium, chromium_path
 
 expect.set_options(timeout=60_000)
 

@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server, wait_until_drawn
 from neat.workflows.discovery.evaluate_extraction import evaluate_extraction
 from neat.workflows.discovery_results import cluster_names, thread_predictions
+from tests.harness import Server, wait_until_drawn
 
 PANEL = "/models?tab=Side-effect+discovery&test="
 

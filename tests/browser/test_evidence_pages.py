@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.workflows.project import open_project
 from neat.workflows.signals import find_signals
 from neat.workflows.vocabulary_edits import list_edits
 from tests.evidence_support import HOSTILE, small_forum
+from tests.harness import Server
 
 
 @pytest.fixture(scope="module")

@@ -3,13 +3,13 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.errors import NeatError
 from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import add_account
 from neat.workflows.restore import restore_project
 from pages.server.guard import cookie_name
 from tests.export_support import add_worked_forum, files_holding, read_table
+from tests.harness import Server
 
 PASSWORD = "a long enough password"
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.workflows.status import project_status
+from tests.harness import Server
 
 EXPORT = (
     "thread,id,user,date,likes,body,content\n"

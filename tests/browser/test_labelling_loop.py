@@ -2,7 +2,6 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.workflows.labels import current_answers
 from tests.browser.workbench_support import (
     focused,
@@ -11,6 +10,7 @@ from tests.browser.workbench_support import (
     serious_findings,
     wait_until_ready,
 )
+from tests.harness import Server
 
 
 def test_labels_retrain_the_model_and_outlast_a_restart(page, demo):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server, wait_until_drawn
 from neat.workflows.classifiers.retraining import update_relevance
+from tests.harness import Server, wait_until_drawn
 from tests.relevance_support import TEXTS, add_pet_forum, label_pets, scores_of
 from tests.support import add_posts
 

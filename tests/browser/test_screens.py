@@ -3,12 +3,12 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server, wait_until_drawn
 from neat.corpus.records import AnswerRecord
 from neat.workflows.analysis import analyze
 from neat.workflows.posts import find_post
 from neat.workflows.selection import PostFilter, select_posts
 from pages.widgets.links import SCREENS
+from tests.harness import Server, wait_until_drawn
 from tests.support import add_posts
 
 MARKUP = (

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.workflows import accounts
+from tests.harness import Server
 
 PASSWORD = "correct horse"
 

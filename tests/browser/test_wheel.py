@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.harness import Server
 from neat.corpus.demo.forum import write_demo_forum
+from tests.harness import Server
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = ("db", "neat", "pages")
@@ -55,7 +55,7 @@ def installed(wheel, tmp_path_factory):
 def test_the_installed_command_works_from_any_folder(installed, tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
-    monkeypatch.setattr("benchmarks.harness.NEAT", installed)
+    monkeypatch.setattr("tests.harness.NEAT", installed)
     (tmp_path / "db.py").write_text("raise SystemExit('the working folder was imported')")
     write_demo_forum(tmp_path / "forum.csv", posts=200)
     for arguments in ["import", "forum.csv"], ["analyze"]:

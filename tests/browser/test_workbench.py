@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import Route, expect
 
-from benchmarks.harness import Server, wait_until_drawn
 from neat.workflows.access.sign_in import for_visitor, sign_in
 from neat.workflows.accounts import add_account
 from neat.workflows.annotating import answer_post
@@ -26,6 +25,7 @@ from tests.browser.workbench_support import (
     serious_findings,
     wait_until_ready,
 )
+from tests.harness import Server, wait_until_drawn
 from tests.support import add_posts, wait_for
 
 PASSWORD = "long enough"

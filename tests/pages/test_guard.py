@@ -4,10 +4,10 @@ from urllib.parse import urlencode
 
 import pytest
 
-from benchmarks.harness import Server
 from neat.workflows import accounts
 from neat.workflows.project import open_project
 from pages.widgets.links import SCREENS
+from tests.harness import Server
 
 PASSWORD = "correct horse"
 UPGRADE = {

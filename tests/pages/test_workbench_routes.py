@@ -4,9 +4,9 @@ import urllib.request
 
 import pytest
 
-from benchmarks.harness import Server
 from benchmarks.team_load import Annotator, tally, under_load, while_killed
 from tests.annotation_support import add_numbered_posts
+from tests.harness import Server
 
 
 def post(server, route, body):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neat.relevance.features.quotes import own_words
 from neat.relevance.features.signs import read_signs
 from neat.text.encoders.sentence import DEFAULT_ENCODER, load_encoder
+from neat.text.quotes import own_words
 
 
 def post_vectors(texts: Sequence[str], encoder: str = DEFAULT_ENCODER) -> np.ndarray:

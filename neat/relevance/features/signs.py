@@ -10,8 +10,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from neat.relevance.features.quotes import own_words
 from neat.text.mentions import MentionFinder
+from neat.text.quotes import own_words
 from neat.text.vocabulary import load_vocabulary
 
 BRIEF_WORDS = 40

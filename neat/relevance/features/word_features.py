@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from neat.relevance.features.quotes import own_words
+from neat.text.quotes import own_words
 
 BUCKET_BITS = 20
 BUCKETS = 1 << BUCKET_BITS

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neat.relevance.features.quotes import own_words
+from neat.text.quotes import own_words
 from neat.text.sentences import sentence_spans
 
 _LEAD_IN = r"^\W*(?:(?:and|but|so|also|just|maybe|then|oh|well|first|definitely|please)\W+)*"

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from benchmarks.harness import free_port
 from neat.workflows.batches import map_batches, on_cluster
 from neat.workflows.classifiers.embed_posts import update_embeddings
 from neat.workflows.classifiers.embeddings import stored_vectors
@@ -16,6 +15,7 @@ from neat.workflows.imports.demo import create_demo
 from neat.workflows.project import open_project
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.storage.post_index import post_index
+from tests.harness import free_port
 
 DASK = str(Path(sys.executable).with_name("dask"))
 QUIET = ("--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0")
