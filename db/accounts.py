@@ -76,3 +76,7 @@ def add_attempt(connection: sa.Connection, **values: Any) -> None:
 
 def delete_attempts(connection: sa.Connection, **equal: Any) -> None:
     connection.execute(sign_in_attempts.delete().filter_by(**equal))
+
+
+def end_sign_ins(connection: sa.Connection) -> None:
+    connection.execute(tokens.delete())

@@ -1,12 +1,14 @@
-"""The queries on the way of every key press. They are built once, since building costs most."""
+"""The labelling screen's answers and claims. Its queries are built once: building costs most."""
 
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from db.labels import annotator_named, latest_labels
-from db.schema.annotation import annotators, labels, targets
+from db.database import among
+from db.labels import annotator_id, annotator_named, latest_labels
+from db.schema.annotation import annotators, claims, labels, targets
 from db.schema.corpus import posts, published
 
 _POST_IDS = sa.select(
@@ -63,3 +65,23 @@ def active_target_ids(connection: sa.Connection) -> set[int]:
 
 def published_among(connection: sa.Connection, post_ids: Iterable[int]) -> set[int]:
     return set(connection.scalars(_PUBLISHED_POSTS, {"post_ids": list(post_ids)}))
+
+
+def claims_of_others(connection: sa.Connection, name: str) -> Sequence[Any]:
+    """The post and annotator ids of all live claims but this person's."""
+    query = sa.select(claims.c.post_id, claims.c.annotator_id).join(annotators)
+    live = query.where(claims.c.expires_at > time.time(), annotators.c.name != name)
+    return connection.execute(live).all()
+
+
+def replace_claims(
+    connection: sa.Connection, name: str, post_ids: Iterable[int], *, seconds: float
+) -> None:
+    """From now on this person holds these posts and no others."""
+    person, now = annotator_id(connection, name), time.time()
+    ended = (claims.c.annotator_id == person) | (claims.c.expires_at <= now)
+    connection.execute(claims.delete().where(ended))
+    rows = sa.select(posts.c.id, sa.literal(person), sa.literal(now + seconds))
+    connection.execute(
+        claims.insert().from_select(list(claims.c), rows.where(among(posts.c.id, post_ids)))
+    )

@@ -1,6 +1,8 @@
-"""One SQLite file: connections, transactions and readable errors."""
+"""One SQLite file: connections, transactions, copies and readable errors."""
 
+import importlib
 import json
+import pkgutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -124,3 +126,33 @@ def insert_rows(
     marks = ", ".join("?" * len(table.columns))
     on_conflict = " ON CONFLICT DO NOTHING" if ignore_known else ""
     driver(connection).executemany(f"INSERT INTO {table.name} VALUES ({marks}){on_conflict}", rows)
+
+
+def load_tables(package: str) -> sa.MetaData:
+    """Import every module of `package` and return the metadata of its `base` module."""
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
+        importlib.import_module(f"{package}.{module.name}")
+    return importlib.import_module(f"{package}.base").metadata
+
+
+def write_snapshot(database: Database, target: Path) -> None:
+    """One moment's rows, while others go on writing. Unlike a copy, it holds nothing deleted."""
+    target.touch(mode=0o600)
+    with database.connect() as connection:
+        connection.exec_driver_sql("VACUUM INTO ?", (str(target),))
+
+
+def is_intact(database: Database) -> bool:
+    with database.read() as connection:
+        whole = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
+        return whole and not connection.exec_driver_sql("PRAGMA foreign_key_check").first()
+
+
+def is_open_elsewhere(path: Path) -> bool:
+    """Whether any program has the file open. In WAL mode, even an idle one holds a shared lock."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0.5, isolation_level=None)) as probe:
+            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK;")
+    except sqlite3.Error as failure:
+        return failure.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+    return False

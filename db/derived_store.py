@@ -8,10 +8,9 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.schema import CreateIndex, CreateTable
 
-from db.database import Database, among
+from db.database import Database, among, load_tables
 from db.derived.base import stage_state
 from db.settings import read_value, write_value
-from db.tables import load_tables
 
 
 def ensure_tables(database: Database, metadata: sa.MetaData) -> None:

@@ -6,13 +6,12 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
-from db.database import Database, among
+from db.database import Database, among, load_tables
 from db.derived.base import stage_state
 from db.derived.mentions import corrected_posts, mentions
 from db.imports import SEARCH_COMMANDS
 from db.jobs import jobs
 from db.schema.corpus import forgotten_members, members, posts, sources
-from db.tables import load_tables
 
 
 def members_called(connection: sa.Connection, name: str, key: str) -> Sequence[int]:

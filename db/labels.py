@@ -1,5 +1,6 @@
-"""Targets, answers and decisions."""
+"""Targets, answers, decisions and notes."""
 
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import sqlalchemy as sa
 
 from db.database import among
 from db.posts import is_published
-from db.schema.annotation import annotators, decisions, labels, links, spans, targets
+from db.schema.annotation import annotators, decisions, labels, links, notes, spans, targets
 from db.schema.corpus import published
 
 _TARGETS = (
@@ -130,3 +131,50 @@ def span_revision(connection: sa.Connection) -> str:
     """A token that changes with the posts, the spans and the links."""
     changing = (spans.c.id, spans.c.removed_at, links.c.id, links.c.removed_at)
     return _revision(connection, *map(sa.func.max, changing))
+
+
+def is_name_taken(connection: sa.Connection, name: str, *, apart_from: int = 0) -> bool:
+    """Case does not count, since spreadsheets ignore it in column names."""
+    names = sa.select(targets.c.name, targets.c.built_in).where(targets.c.id != apart_from)
+    taken = {word.casefold() for row in connection.execute(names) for word in row if word}
+    return name.casefold() in taken
+
+
+def add_target(connection: sa.Connection, **values: Any) -> None:
+    connection.execute(targets.insert(), values)
+
+
+def change_target(connection: sa.Connection, target_id: int, **values: Any) -> None:
+    connection.execute(targets.update().where(targets.c.id == target_id).values(values))
+
+
+def current_notes(
+    connection: sa.Connection, post_ids: Iterable[int] | None = None
+) -> Sequence[Any]:
+    """Each person's latest note per post, also where it is empty. A closed flag is no flag."""
+    narrowed = [] if post_ids is None else [among(notes.c.post_id, post_ids)]
+    query = (
+        # With max(), SQLite takes the other columns from the row that holds the maximum.
+        sa.select(
+            sa.func.max(notes.c.id).label("id"),
+            notes.c.post_id,
+            annotators.c.name.label("annotator"),
+            notes.c.text,
+            (notes.c.flagged & notes.c.resolved_at.is_(None)).label("flagged"),
+        )
+        .join_from(notes, annotators)
+        .where(*narrowed)
+        .group_by(notes.c.post_id, notes.c.annotator_id)
+    )
+    return connection.execute(query).all()
+
+
+def add_note(connection: sa.Connection, **values: Any) -> int:
+    return connection.execute(notes.insert().returning(notes.c.id), values).scalar_one()
+
+
+def close_flags(connection: sa.Connection, post_id: int) -> int:
+    """Returns how many there were."""
+    still_open = (notes.c.post_id == post_id, notes.c.flagged, notes.c.resolved_at.is_(None))
+    closing = notes.update().where(*still_open).values(resolved_at=time.time())
+    return connection.execute(closing).rowcount

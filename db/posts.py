@@ -113,3 +113,9 @@ def source_names(connection: sa.Connection) -> dict[int, str]:
 def tagged_drugs(connection: sa.Connection) -> Rows:
     query = sa.select(thread_drugs.c.thread_id, thread_drugs.c.name)
     return connection.execute(query.where(is_published(thread_drugs))).all()
+
+
+def reply_keys(connection: sa.Connection, thread_id: int) -> Sequence[Any]:
+    """Each post's id, its key and the key of the post that it replies to."""
+    query = sa.select(*posts.c["id", "key", "parent_key"]).where(posts.c.thread_id == thread_id)
+    return connection.execute(query).all()

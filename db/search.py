@@ -55,3 +55,8 @@ def mention_extents(
     query = sa.select(mentions.c.post_id, mentions.c.start, mentions.c.end)
     wanted = among(mentions.c.post_id, post_ids), among(mentions.c.concept, concepts)
     return connection.execute(query.where(*wanted)).all()
+
+
+def mentions_in(connection: sa.Connection, post_ids: Iterable[int]) -> Rows:
+    query = sa.select(mentions).where(among(mentions.c.post_id, post_ids))
+    return connection.execute(query.order_by(mentions.c.post_id, mentions.c.start)).all()

@@ -3,11 +3,11 @@ import sys
 
 import pytest
 
-from benchmarks.faults import add_labels, kill_repeatedly, kinds_of_work
 from neat.corpus.demo.forum import write_demo_forum
 from neat.workflows.analysis import is_analysed
 from neat.workflows.jobs.resident import upkeep_failures
 from neat.workflows.status import project_status
+from tests.fault_support import add_labels, kill_repeatedly, kinds_of_work
 from tests.harness import NEAT, Server
 from tests.support import run_neat
 

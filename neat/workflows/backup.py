@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from db.backup import write_snapshot
+from db.database import write_snapshot
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.exports.output_files import PathLike, output_file

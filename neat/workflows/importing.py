@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from db.backup import is_open_elsewhere
+from db.database import is_open_elsewhere
 from neat.corpus.log import ReadLog
 from neat.corpus.options import ReadOptions
 from neat.corpus.reading import read_files

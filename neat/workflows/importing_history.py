@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import import_history as queries
+from db import imports as queries
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent

@@ -50,9 +50,6 @@ class _Knowledge:
         ]
 
 
-_loaded: dict[Path, _Knowledge] = {}
-
-
 def project_vocabulary(project: Project) -> Vocabulary:
     """The built-in vocabulary, the project's own files, its references' drugs and its edits."""
     return _knowledge(project).vocabulary
@@ -75,7 +72,4 @@ def _knowledge(project: Project) -> _Knowledge:
     files = sorted(vocabulary_folder(project).glob("*.toml"))
     stamps = tuple((file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
     inputs = _Inputs(tables, edits, stamps)
-    knowledge = _loaded.get(project.folder)
-    if knowledge is None or knowledge.inputs != inputs:
-        knowledge = _loaded[project.folder] = _Knowledge(project, inputs)
-    return knowledge
+    return project.memory.get("knowledge", inputs, lambda: _Knowledge(project, inputs))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -88,15 +87,10 @@ class MemberTable:
         return (credible - ranks(levels(self.thanks_measure(per_post)[ids]))) / max(len(ids), 1)
 
 
-_tables: dict[Path, tuple[object, MemberTable]] = {}
-
-
 def member_table(project: Project) -> MemberTable:
     """Kept in memory until the posts or the results change."""
     stamp = (post_index(project).revision, discovery_state(project).get("stamp"))
-    if project.folder not in _tables or _tables[project.folder][0] != stamp:
-        _tables[project.folder] = (stamp, _read_table(project))
-    return _tables[project.folder][1]
+    return project.memory.get("members", stamp, lambda: _read_table(project))
 
 
 def _read_table(project: Project) -> MemberTable:

@@ -2,25 +2,26 @@
 
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from db import jobs
-from db.database import Database
+from db.database import Database, load_tables
 from db.derived_store import ensure_tables
 from db.migrate import migrate, needs_migration
 from db.settings import read_value, record_event, write_value
-from db.tables import load_tables
 from neat.errors import ForbiddenError, NeatError
 from neat.progress import Progress, silent
 
 STORE_NAME = "neat.db"
 DEFAULT_FOLDER = "neat-project"
+
+Value = TypeVar("Value")
 
 
 class Role(StrEnum):
@@ -44,6 +45,30 @@ class Actor:
 OWNER = Actor("local", Role.ADMIN)
 
 
+class Memory:
+    """What is costly to compute, kept for one project in this process while its revision holds."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, tuple[object, Any]] = {}
+
+    def get(self, name: str, revision: object, compute: Callable[[], Value]) -> Value:
+        """The value kept under `name`, computed anew if it was kept for another revision.
+
+        All users share it, so it must not depend on the actor, and nobody may modify it.
+        """
+        kept = self._kept.get(name)
+        if kept is None or kept[0] != revision:
+            kept = self._kept[name] = (revision, compute())
+        return kept[1]
+
+    def last(self, name: str) -> Any:
+        """The value of whatever revision, or None: for a `compute` that updates it."""
+        return self._kept.get(name, (None, None))[1]
+
+    def clear(self) -> None:
+        self._kept.clear()
+
+
 class _Files:
     """The databases of one folder, shared by everyone who acts on it in this process."""
 
@@ -51,6 +76,7 @@ class _Files:
         self.folder = folder
         self.store = Database(folder / STORE_NAME, error=NeatError)
         self.opened = [self.store]
+        self.memory = Memory()
 
     @cached_property
     def derived(self) -> Database:
@@ -96,6 +122,10 @@ class Project:
         return self._files.jobs
 
     @property
+    def memory(self) -> Memory:
+        return self._files.memory
+
+    @property
     def cache(self) -> Path:
         """The folder for arrays that can be recomputed."""
         return private_folder(self.folder / "derived")
@@ -131,6 +161,7 @@ class Project:
         """Release the files, before the folder is moved, replaced or deleted."""
         with _opening:
             _open_folders.pop(self.folder, None)
+        self.memory.clear()
         for database in self._files.opened:
             database.close()
 

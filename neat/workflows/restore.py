@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from db import erasure
-from db.backup import end_sign_ins, is_intact, is_open_elsewhere
-from db.database import Database
+from db.accounts import end_sign_ins
+from db.database import Database, is_intact, is_open_elsewhere
 from db.labels import id_for_name
 from db.migrate import known_formats, stored_format
 from db.posts import corpus_counts

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from db import labels as queries
-from db.notes import current_notes
+from db.labels import current_notes
 from neat.errors import NeatError
 from neat.workflows.agreement import shared_spans
 from neat.workflows.annotating import require_posts

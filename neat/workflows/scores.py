@@ -40,7 +40,7 @@ def save_scores(
 
 def load_scores(project: Project, target_id: int) -> Scores | None:
     """Scores as long as the post index, or None while the target has no model."""
-    saved = cached_arrays(_path(project, target_id))
+    saved = cached_arrays(project, _path(project, target_id))
     if saved is None:
         return None
     values, size = saved.arrays["values"], len(post_index(project))

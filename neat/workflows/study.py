@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import targets as queries
+from db import labels as queries
 from db.answers import active_target_ids
 from db.settings import record_event
 from neat.annotation import guidelines

@@ -6,13 +6,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from benchmarks.faults import REBUILD_POSTS, migrations_with
+from db.database import load_tables
 from db.migrate import known_formats, migrate, stored_format
-from db.tables import load_tables
 from neat.corpus.records import AnswerRecord
 from neat.errors import NeatError
 from neat.workflows.project import open_project
 from neat.workflows.status import project_status
+from tests.fault_support import REBUILD_POSTS, migrations_with
 from tests.support import add_posts
 
 

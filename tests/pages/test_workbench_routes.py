@@ -4,9 +4,9 @@ import urllib.request
 
 import pytest
 
-from benchmarks.team_load import Annotator, tally, under_load, while_killed
 from tests.annotation_support import add_numbered_posts
 from tests.harness import Server
+from tests.team_support import Annotator, tally, under_load, while_killed
 
 
 def post(server, route, body):

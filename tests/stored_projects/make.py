@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+from db.database import load_tables
 from db.migrate import known_formats
-from db.tables import load_tables
 from neat.corpus.log import ReadLog
 from neat.corpus.records import Batch, MemberRecord
 from neat.errors import NeatError

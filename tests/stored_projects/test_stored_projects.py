@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
+from db.database import load_tables
 from db.migrate import known_formats
-from db.tables import load_tables
 from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import list_accounts
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
@@ -27,8 +26,6 @@ from neat.workflows.scores import load_scores
 from neat.workflows.storage.array_files import cached_arrays, save_arrays
 from neat.workflows.storage.post_index import PostIndex, post_index
 
-_neighbours: dict[Path, tuple[str, np.ndarray]] = {}
-
 
 @dataclass(frozen=True)
 class Corpus:
@@ -52,13 +49,13 @@ class Corpus:
     @property
     def neighbours(self) -> np.ndarray:
         """As `thread_neighbours` gives them, but by post id and among posts with text."""
-        revision, by_id = _neighbours.get(self.project.folder, ("", np.empty(0)))
-        if revision != self.index.revision or not len(by_id):
-            order = readable_posts(self.index)
-            rows = thread_neighbours(self.index.thread[order])
-            by_id = np.full((len(self.index), 3), NOBODY, dtype=np.int32)
-            by_id[order] = np.where(rows == NOBODY, NOBODY, order[rows])
-            _neighbours[self.project.folder] = (self.index.revision, by_id)
+        return self.project.memory.get("neighbours", self.index.revision, self._find_neighbours)
+
+    def _find_neighbours(self) -> np.ndarray:
+        order = readable_posts(self.index)
+        rows = thread_neighbours(self.index.thread[order])
+        by_id = np.full((len(self.index), 3), NOBODY, dtype=np.int32)
+        by_id[order] = np.where(rows == NOBODY, NOBODY, order[rows])
         return by_id
 
     def with_fresh_vectors(self) -> "Corpus":
@@ -122,7 +119,7 @@ def starter_vectors(project: Project) -> np.ndarray:
     """Kept in the project, so that retraining need not load the encoder."""
     examples = starter_examples()
     path = vector_folder(project) / "starter.safetensors"
-    saved = cached_arrays(path)
+    saved = cached_arrays(project, path)
     if saved and saved.info["fingerprint"] == examples.fingerprint:
         return saved.arrays["vectors"]
     save_arrays(path, {"vectors": examples.vectors}, fingerprint=examples.fingerprint)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from db import import_history, imports
+from db import imports
 from db.derived_store import discard_rows
 from neat.workflows.project import Project
 
@@ -17,14 +17,14 @@ class Removed(NamedTuple):
 
 def remove_posts(connection: Connection, post_ids: list[int]) -> Removed:
     """Call it in a write transaction under the "import" lock, and `discard_derived` after it."""
-    threads = import_history.owners(connection, "thread_id", post_ids)
-    members = import_history.owners(connection, "member_id", post_ids)
+    threads = imports.owners(connection, "thread_id", post_ids)
+    members = imports.owners(connection, "member_id", post_ids)
     imports.delete_posts(connection, post_ids)
     imports.renew_revision(connection)
     return Removed(
         post_ids,
-        import_history.delete_emptied(connection, "thread_id", threads),
-        import_history.delete_emptied(connection, "member_id", members),
+        imports.delete_emptied(connection, "thread_id", threads),
+        imports.delete_emptied(connection, "member_id", members),
     )
 
 

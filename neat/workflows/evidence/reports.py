@@ -1,8 +1,7 @@
 """The project's mentions as `Reports`, read from the table once and kept until it changes."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,13 +24,11 @@ from neat.workflows.reading.state import PUBLISHED, MentionState, mention_state
 from neat.workflows.storage.array_files import ArrayFile, cached_arrays, save_arrays
 from neat.workflows.storage.post_index import PostIndex, post_index
 
-Value = TypeVar("Value")
-
-_kept: dict[tuple[Path, str], tuple[object, Any]] = {}
-
 
 def project_tally(project: Project, minimum: int = MINIMUM_REPORTS) -> Tally:
-    weights = _keep(project, "weights", discovery_state(project), lambda: _member_weights(project))
+    weights = project.memory.get(
+        "weights", discovery_state(project), lambda: _member_weights(project)
+    )
     return Tally(project_reports(project), project_reference(project), weights, minimum)
 
 
@@ -40,9 +37,8 @@ def project_reports(project: Project) -> Reports:
     a span that somebody marked."""
     index = post_index(project)
     saved = _packed_mentions(project, index)
-    denied = _keep(project, "denied", label_revision(project), lambda: _denied_posts(project))
-    return _keep(
-        project,
+    denied = project.memory.get("denied", label_revision(project), lambda: _denied_posts(project))
+    return project.memory.get(
         "reports",
         (saved.info["basis"], saved.info["token"], denied.tobytes()),
         lambda: _packed(saved).reports(
@@ -73,20 +69,13 @@ def has_unapplied_spans(project: Project) -> bool:
         return marked != corrected_digests(connection)
 
 
-def _keep(project: Project, name: str, revision: object, compute: Callable[[], Value]) -> Value:
-    known = _kept.get((project.folder, name))
-    if known is None or known[0] != revision:
-        known = _kept[project.folder, name] = (revision, compute())
-    return known[1]
-
-
 def _packed_mentions(project: Project, index: PostIndex) -> ArrayFile:
     """After a span correction only the corrected posts are read again."""
     path, vocabulary = project.cache / "drug_reports.safetensors", project_vocabulary(project)
     with project.derived.read() as connection:
         state = MentionState(*read_state(connection, PUBLISHED) or ())
         basis = [index.revision, vocabulary.fingerprint, state.recipe, state.last_post]
-        saved = cached_arrays(path)
+        saved = cached_arrays(project, path)
         saved = saved if saved and saved.info.get("basis") == basis else None
         if saved and saved.info["token"] == state.token:
             return saved

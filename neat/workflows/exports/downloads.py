@@ -10,31 +10,30 @@ from typing import Any, NamedTuple
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.workflows.jobs.processes import become_worker, load_task
-from neat.workflows.project import Actor, Project, Role, open_project
+from neat.workflows.project import Actor, Project, open_project
 
 TABLES = (".csv", ".xlsx", ".jsonl", ".parquet")
 
 
 class Kind(NamedTuple):
-    task: str  # module and function, in neat.workflows
-    role: Role
+    task: str  # the workflow, which checks the role
     suffixes: tuple[str, ...] = TABLES
 
 
 KINDS = {
-    "posts": Kind("export_tables:export_posts", Role.VIEWER),
-    "mentions": Kind("export_tables:export_mentions", Role.VIEWER),
-    "members": Kind("export_tables:export_members", Role.VIEWER),
-    "labels": Kind("export_labels:export_labels", Role.ADMIN),
-    "spans": Kind("export_labels:export_spans", Role.ADMIN),
-    "links": Kind("export_labels:export_links", Role.ADMIN),
-    "decisions": Kind("export_labels:export_decisions", Role.ADMIN),
-    "splits": Kind("export_splits:export_splits", Role.ADMIN, (*TABLES, ".spacy")),
-    "label-studio": Kind("export_exchange:export_label_studio", Role.ADMIN, (".json",)),
-    "doccano": Kind("export_exchange:export_doccano", Role.ADMIN, (".jsonl",)),
-    "brat": Kind("export_exchange:export_brat", Role.ADMIN, (".zip",)),
-    "spacy": Kind("export_exchange:export_spacy", Role.ADMIN, (".spacy",)),
-    "backup": Kind("backup:backup_project", Role.ADMIN, (".zip",)),
+    "posts": Kind("neat.workflows.export_tables:export_posts"),
+    "mentions": Kind("neat.workflows.export_tables:export_mentions"),
+    "members": Kind("neat.workflows.export_tables:export_members"),
+    "labels": Kind("neat.workflows.export_labels:export_labels"),
+    "spans": Kind("neat.workflows.export_labels:export_spans"),
+    "links": Kind("neat.workflows.export_labels:export_links"),
+    "decisions": Kind("neat.workflows.export_labels:export_decisions"),
+    "splits": Kind("neat.workflows.exports.splits:export_splits", (*TABLES, ".spacy")),
+    "label-studio": Kind("neat.workflows.exports.exchange:export_label_studio", (".json",)),
+    "doccano": Kind("neat.workflows.exports.exchange:export_doccano", (".jsonl",)),
+    "brat": Kind("neat.workflows.exports.exchange:export_brat", (".zip",)),
+    "spacy": Kind("neat.workflows.exports.exchange:export_spacy", (".spacy",)),
+    "backup": Kind("neat.workflows.backup:backup_project", (".zip",)),
 }
 
 
@@ -50,7 +49,6 @@ def prepare_download(project: Project, name: str, **options: Any) -> Download:
     kind = KINDS.get(Path(name).stem)
     if kind is None or Path(name).name != name or Path(name).suffix not in kind.suffixes:
         raise NeatError(f"There is no download called {name!r}. Choose one on the Data screen.")
-    project.require(kind.role)
     # In the cache, forgetting a member also erases whatever a killed server left.
     folder = tempfile.TemporaryDirectory(dir=project.cache, ignore_cleanup_errors=True)
     arguments = (project.folder, project.actor, kind.task, Path(folder.name, name), options)
@@ -70,7 +68,7 @@ def prepare_download(project: Project, name: str, **options: Any) -> Download:
 def _write(folder: Path, actor: Actor, task: str, path: Path, options: dict[str, Any]) -> Path:
     project = open_project(folder).acting_as(actor)
     with project.lock("download"):
-        load_task(f"neat.workflows.{task}")(project, path, **options)
+        load_task(task)(project, path, **options)
         if path.exists():
             return path
         parts = sorted(path.parent.iterdir())  # the splits are three files

@@ -16,12 +16,14 @@ from neat.progress import Progress
 from neat.workflows.exports.rows import PostRows
 from neat.workflows.project import Project, Role
 
+WORK_ROLE = Role.ADMIN
+
 
 def annotated_posts(
     project: Project, *, masked: bool, progress: Progress
 ) -> Iterator[AnnotatedPost]:
     """The posts that have a standing answer, decision or span, in the order of their import."""
-    project.require(Role.ADMIN)  # here, and not on the first step of the generator
+    project.require(WORK_ROLE)  # here, and not on the first step of the generator
     rows = PostRows(project, masked=masked)
     with project.store.read() as connection:
         touched = np.array(queries.annotated_post_ids(connection), dtype=np.int64)

@@ -5,7 +5,6 @@ The queue, the progress line and blinding consult all answers several times a se
 
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -58,25 +57,25 @@ class AnswerTable:
 
 
 _EMPTY = AnswerTable(np.zeros(0, _ROW), {})
-_tables: dict[Path, AnswerTable] = {}
 _updating = threading.Lock()
 
 
 def answer_table(project: Project) -> AnswerTable:
     with _updating, project.store.read() as connection:
         epoch, last_id = label_state(connection)
-        table = _tables.get(project.folder, _EMPTY)
-        if table.epoch != epoch or table.last_id > last_id:
-            table = _EMPTY
-        if table is _EMPTY or table.last_id != last_id:
+
+        def with_new_rows() -> AnswerTable:
+            table = project.memory.last("answers") or _EMPTY
+            if table.epoch != epoch or table.last_id > last_id:
+                table = _EMPTY
             new = [
                 (*row[:4], ANSWERS.index(row.answer), row.picked_by or "", *row[6:])
                 for row in latest_after(connection, table.last_id)
             ]
             rows = _merged(table.rows, np.array(new, _ROW))
-            table = AnswerTable(rows, annotator_names(connection), epoch, last_id)
-            _tables[project.folder] = table
-    return table
+            return AnswerTable(rows, annotator_names(connection), epoch, last_id)
+
+        return project.memory.get("answers", (epoch, last_id), with_new_rows)
 
 
 def _merged(old: np.ndarray, new: np.ndarray) -> np.ndarray:

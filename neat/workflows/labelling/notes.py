@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from db import notes as queries
+from db import labels as queries
 from db.labels import annotator_id
 from db.settings import record_event
 from neat.errors import NeatError

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
-from db.labels import current_answers, current_decisions
-from db.notes import current_notes
+from db.labels import current_answers, current_decisions, current_notes
+from db.search import mentions_in
 from db.spans import live_links, live_spans
-from db.threads import mentions_in
 from neat.annotation.consensus import settle
 from neat.annotation.span_labels import suggested_label
 from neat.workflows.annotating import own_answers

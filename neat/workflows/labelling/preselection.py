@@ -12,7 +12,10 @@ from neat.workflows.storage.post_index import post_index
 
 def experience_threads(project: Project) -> np.ndarray:
     """The ascending ids of the posts in threads that name a drug and are mostly personal."""
-    index, saved = post_index(project), cached_arrays(project.cache / "experience.safetensors")
+    index, saved = (
+        post_index(project),
+        cached_arrays(project, project.cache / "experience.safetensors"),
+    )
     if saved and saved.info["revision"] == index.revision:
         personal = saved.arrays["post_ids"]
     else:

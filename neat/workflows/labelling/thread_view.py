@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from db import threads as queries
+from db import posts as queries
 from neat.annotation.outline import Outline
 from neat.errors import NeatError
 from neat.workflows.classifiers.explain import telling_sentence

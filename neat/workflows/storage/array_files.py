@@ -14,7 +14,7 @@ from safetensors.numpy import save
 
 from neat.errors import NeatError
 from neat.plain_data import plain
-from neat.workflows.project import private_folder
+from neat.workflows.project import Project, private_folder
 
 
 class ArrayFile(NamedTuple):
@@ -68,19 +68,14 @@ def load_arrays(path: Path) -> ArrayFile | None:
         raise _damaged(path) from error
 
 
-_loaded: dict[Path, tuple[tuple[int, int], ArrayFile | None]] = {}
-
-
-def cached_arrays(path: Path) -> ArrayFile | None:
+def cached_arrays(project: Project, path: Path) -> ArrayFile | None:
     """Like `load_arrays`, but kept in memory until the file changes. Do not modify the arrays."""
     try:
         status = path.stat()
     except FileNotFoundError:
         return None
     stamp = (status.st_ino, status.st_mtime_ns)
-    if path not in _loaded or _loaded[path][0] != stamp:
-        _loaded[path] = (stamp, load_arrays(path))
-    return _loaded[path][1]
+    return project.memory.get(str(path), stamp, lambda: load_arrays(path))
 
 
 def _damaged(path: Path) -> NeatError:

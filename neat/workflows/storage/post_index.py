@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -101,24 +100,21 @@ class PostIndex:
         return chosen & self.present
 
 
-_indexes: dict[Path, PostIndex] = {}
-
-
 def post_index(project: Project) -> PostIndex:
     """The index of the published posts, rebuilt only when they have changed."""
     with project.store.read() as connection:
         last = publication(connection)
-        index = _indexes.get(project.folder)
-        if index is None or index.revision != last.revision:
+
+        def load() -> PostIndex:
             path = project.cache / "post_index.safetensors"
             saved = load_arrays(path)
             if saved and saved.info["revision"] == last.revision:
-                columns = saved.arrays
-            else:
-                columns = _read_columns(connection, last.post_id)
-                save_arrays(path, columns, revision=last.revision)
-            index = _indexes[project.folder] = PostIndex(last.revision, **columns)
-    return index
+                return PostIndex(last.revision, **saved.arrays)
+            columns = _read_columns(connection, last.post_id)
+            save_arrays(path, columns, revision=last.revision)
+            return PostIndex(last.revision, **columns)
+
+        return project.memory.get("post index", last.revision, load)
 
 
 def _read_columns(connection: Connection, last_post_id: int) -> dict[str, np.ndarray]:

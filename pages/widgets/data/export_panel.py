@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from neat.workflows.exports.downloads import KINDS
-from neat.workflows.exports.work import work_counts
+from neat.workflows.exports.work import WORK_ROLE, work_counts
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.state import mention_state
 from neat.workflows.status import Status, project_status
@@ -87,7 +86,7 @@ def _render_tables(project: Project, status: Status) -> None:
     counts = {"post": status.posts, "member": status.members, "mention": None if analysed else 0}
     _render_offers(FINDINGS, suffix, counts)
     st.subheader("Labels and spans")
-    if not project.actor.may_act_as(KINDS["labels"].role):
+    if not project.actor.may_act_as(WORK_ROLE):
         st.caption("Only admins download these, so that annotators never see each other's answers.")
         return
     work = {"label": status.labels, **work_counts(project)}
