@@ -68,6 +68,7 @@ def post_rows(connection: sa.Connection, post_ids: Iterable[int]) -> Rows:
             posts.c.parent_key,
             members.c.name.label("author"),
             *posts.c["created_at", "thanks", "board", "url", "title_length", "text"],
+            *posts.c["condition", "rating"],
         )
         .join_from(posts, sources, posts.c.source_id == sources.c.id)
         .join(threads, posts.c.thread_id == threads.c.id)

@@ -85,6 +85,8 @@ posts = sa.Table(
     sa.Column("url", sa.Text),
     sa.Column("title_length", sa.Integer, nullable=False),  # the text starts with the title
     sa.Column("text", sa.Text, nullable=False),
+    sa.Column("condition", sa.Text),  # what a review says the drug was taken for
+    sa.Column("rating", sa.Float),  # of the drug, on the source's own scale
     sa.UniqueConstraint("source_id", "key"),
 )
 

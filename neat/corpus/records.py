@@ -40,6 +40,8 @@ class PostRecord:
     spans: Sequence[SpanRecord] = ()
     source: str | None = None  # only NEAT's own exports name one
     pseudonymous: bool = False  # the author is already a pseudonym, as in NEAT's own exports
+    condition: str | None = None  # what a review says the drug was taken for
+    rating: float | None = None  # of the drug, on the source's own scale
 
 
 class AnnotationRecord(NamedTuple):

@@ -29,6 +29,8 @@ class Post(NamedTuple):
     url: str | None
     title_length: int
     text: str
+    condition: str | None = None  # what a review says the drug was taken for
+    rating: float | None = None  # of the drug, on the source's own scale
 
     @property
     def title(self) -> str:

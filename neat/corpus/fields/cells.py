@@ -26,6 +26,18 @@ _BOT = re.compile(r"(?i:[-_ \[]bot\]?|-modteam)$|[a-z]Bot$")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _THOUSANDS = re.compile(r"(\d+(?:\.\d+)?) ?k", re.IGNORECASE)
 _MAX_COUNT = 2**31 - 1
+_RATING = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*\d+)?\s*(?:stars?)?", re.I)
+
+# A comma before one of these words goes on with the same name: "tablet, extended release".
+_QUALIFIERS = (
+    "extended delayed sustained controlled immediate modified prolonged slow timed er xr sr dr cr "
+    "xl ec ext chewable dispersible disintegrating effervescent soluble coated enteric film "
+    "buffered oral topical nasal ophthalmic otic rectal vaginal transdermal sublingual buccal "
+    "intravenous intramuscular subcutaneous injection injectable inhalation tablet capsule "
+    "solution suspension powder liquid cream gel ointment patch spray aerosol syringe metered "
+    "reconstituted sprinkle dose regular human recombinant conjugated esterified micronized"
+)
+_NEXT_DRUG = re.compile(rf",(?!\s*(?:\d|(?:{'|'.join(_QUALIFIERS.split())})\b))(?![^(]*\))")
 
 
 def is_missing(cell: str) -> bool:
@@ -55,6 +67,15 @@ def _number(text: str) -> float:
     return float(text.replace(",", "."))
 
 
+def read_rating(cell: str) -> float | None:
+    """The number in "8", "4.5", "8/10" or "4 stars"."""
+    if is_missing(cell):
+        return None
+    if rating := _RATING.fullmatch(cell.strip()):
+        return float(rating[1].replace(",", "."))
+    raise CellError(f"{shown(cell)} is not a rating, such as 8 or 4.5")
+
+
 def read_answer(cell: str) -> str | None:
     if is_missing(cell):
         return None
@@ -74,5 +95,7 @@ def read_author(cell: str) -> str | None:
 def read_drugs(cell: str) -> tuple[str, ...]:
     if is_missing(cell):
         return ()
-    names = (name.strip(" '\"[]").lower() for name in re.split(r"[;,|\n]", cell))
+    cell = cell.lower()
+    listed = re.split(r"""[;|\n]|['"]\s*,\s*['"]""", cell)
+    names = (name.strip(" '\"[]") for name in (listed if listed[1:] else _NEXT_DRUG.split(cell)))
     return tuple(dict.fromkeys(filter(None, names)))

@@ -67,6 +67,8 @@ _RANKED_NAMES = {
     ),
     "url": ("permalink", "url", "link post_url comment_url"),
     "drugs": ("drugs", "drug drug_name drug_names medication medications medicine"),
+    "condition": ("condition", "conditions indication reason reason_for_taking diagnosis"),
+    "rating": ("rating", "overall_rating satisfaction stars star_rating"),
 }
 
 FIELDS = tuple(_RANKED_NAMES)

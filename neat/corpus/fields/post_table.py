@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import TypeVar
 
 from neat.corpus.fields.annotation_table import label_answers, optional_column
-from neat.corpus.fields.cells import read_author, read_count, read_drugs
+from neat.corpus.fields.cells import read_author, read_count, read_drugs, read_rating
 from neat.corpus.fields.column_names import is_from_reddit
 from neat.corpus.fields.columns import Layout
 from neat.corpus.fields.dates import DateColumn
@@ -72,6 +72,11 @@ class PostTable:
                 label_answers(block, checks, self._labels),
             )
         )
+        if "condition" in self._layout.columns or "rating" in self._layout.columns:
+            conditions = self._read(block, checks, "condition", _stripped, None)
+            ratings = self._read(block, checks, "rating", read_rating, None)
+            for post, condition, rating in zip(posts, conditions, ratings, strict=False):
+                post.condition, post.rating = condition, rating
         if block.marks:
             cells = self._layout.cells(block, "text") or texts
             checks.convert("", list(zip(posts, cells, block.marks, strict=True)), _mark, None)

@@ -87,6 +87,7 @@ class PostStaging:
             (
                 post_id, source_id, p.post_id, threads[p.thread_id], members[p.author or None],
                 p.parent_id, p.created_at, p.thanks, p.board, p.url, p.title_length, p.text,
+                p.condition, p.rating,
             )
             for post_id, p in zip(ids, posts, strict=True)
         ]  # fmt: skip

@@ -115,3 +115,17 @@ def test_a_column_with_both_orders_is_refused(read):
 def test_the_formula_guard_can_be_undone(cell):
     assert unguard(guard(cell)) == cell
     assert not guard(cell).startswith(("=", "+", "-", "@", "\t"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "names"),
+    [
+        ("Metformin, Lisinopril", ("metformin", "lisinopril")),
+        ("niacin tablet, extended release 24 hr", ("niacin tablet, extended release 24 hr",)),
+        ("vitamin d, 1,000 units", ("vitamin d, 1,000 units",)),
+        ("Yaz (drospirenone, estradiol), zinc", ("yaz (drospirenone, estradiol)", "zinc")),
+        ("aspirin, baby; zinc", ("aspirin, baby", "zinc")),
+    ],
+)
+def test_only_a_plain_list_of_drugs_is_split(cell, names):
+    assert read_drugs(cell) == names

@@ -15,6 +15,7 @@ from neat.workflows.importing_history import list_imports, undo_effect, undo_imp
 from neat.workflows.importing_preview import preview_import
 from neat.workflows.imports.uploads import Upload, delete_abandoned_uploads, import_upload
 from neat.workflows.labels import current_answers, get_target, list_targets
+from neat.workflows.posts import load_posts
 from neat.workflows.project import Actor, Role
 from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import post_index
@@ -296,3 +297,11 @@ def test_what_a_killed_server_left_of_an_upload_is_deleted(project, tmp_path):
     delete_abandoned_uploads(project)
     assert not own.exists()
     shutil.rmtree(of_another_project)  # fails if it is gone
+
+
+def test_a_review_keeps_its_condition_and_rating(project, tmp_path):
+    path = tmp_path / "reviews.csv"
+    path.write_text("id,drugName,condition,review,rating\n1,Zinc,Acne,Fine.,8/10\n2,Zinc,,Bad.,\n")
+    import_files(project, [path])
+    found = [(post.condition, post.rating) for post in load_posts(project, [1, 2])]
+    assert found == [("Acne", 8.0), (None, None)]
