@@ -5,20 +5,23 @@ import json
 import pkgutil
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 BUSY_SECONDS = 60
+CHECKPOINT_SECONDS = 1
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+DATABASE_SUFFIXES = ("", "-wal", "-shm")  # a database is up to three files
 
 Rows = Sequence[sa.Row[*tuple[Any, ...]]]
 
-_RESTORE = "Restore a backup with: neat restore FILE"
-_RECOMPUTE = "It holds nothing that people typed: delete its folder and run: neat analyze"
-_DAMAGED = "{path} is damaged or is not a NEAT file. {repair}"
+_DAMAGED = "{path} is damaged or is not a NEAT file. Restore a backup with: neat restore FILE"
+_DISCARDED = "{path} was damaged and has been discarded. Nothing is lost: run `neat analyze`."
 _EXPLANATIONS = {
     sqlite3.SQLITE_FULL: "The disk that holds {path} is full. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "{path} could not be read or written. Check for a full or failing disk.",
@@ -31,15 +34,29 @@ _EXPLANATIONS = {
 
 
 class Database:
-    """A WAL-mode SQLite file. Failures that a user can fix are raised as `error(message)`."""
+    """A WAL-mode SQLite file. Failures that a user can fix are raised as `error(message)`.
+
+    A file with `on_discard` holds only what can be recomputed, and is deleted if it is damaged.
+    """
 
     def __init__(
-        self, path: Path, *, error: Callable[[str], Exception], disposable: bool = False
+        self,
+        path: Path,
+        *,
+        error: Callable[[str], Exception],
+        on_discard: Callable[[], object] | None = None,
+        read_only: bool = False,
     ) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise error(
+                f"NEAT needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}. "
+                "Install NEAT with a newer Python, such as one from python.org, uv or conda."
+            )
         self.path = path
         self.error = error
-        self._synchronous = "NORMAL" if disposable else "FULL"
-        self._repair = _RECOMPUTE if disposable else _RESTORE
+        self._on_discard = on_discard
+        self._read_only = read_only
+        self._next_checkpoint: threading.Timer | None = None
         # SQLite's busy handler sleeps and is unfair, so threads queue here instead.
         self._write_turn = threading.Lock()
         self._engine = sa.create_engine(
@@ -60,7 +77,7 @@ class Database:
         connection.executescript(
             "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;"
             "PRAGMA cache_size = -16000; PRAGMA journal_size_limit = 67108864;"
-            f"PRAGMA synchronous = {self._synchronous};"
+            f"PRAGMA synchronous = {'NORMAL' if self._on_discard else 'FULL'};"
         )
         return connection
 
@@ -72,9 +89,15 @@ class Database:
                 yield connection
         except (sa.exc.DBAPIError, sqlite3.Error) as failure:
             code = getattr(getattr(failure, "orig", failure), "sqlite_errorcode", 0)
-            if explanation := _EXPLANATIONS.get(code & 0xFF):
-                message = explanation.format(path=self.path, repair=self._repair)
-                raise self.error(message) from failure
+            explanation = _EXPLANATIONS.get(code & 0xFF)
+            if explanation == _DAMAGED and self._on_discard:
+                self._engine.dispose()
+                for suffix in reversed(DATABASE_SUFFIXES):
+                    Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+                self._on_discard()
+                explanation = _DISCARDED
+            if explanation:
+                raise self.error(explanation.format(path=self.path)) from failure
             raise
 
     @contextmanager
@@ -87,10 +110,51 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sa.Connection]:
         """One transaction, committed on success. Keep it short, and never nest it."""
+        if self._read_only:
+            raise self.error("The project is read-only. Check its owner and permissions.")
         with self._write_turn, self.connect() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+            if not self._on_discard and not self._next_checkpoint:
+                self._checkpoint_soon()
+
+    def give_back_space(self) -> None:
+        """Shrink the file by its free pages, in short transactions that need no room themselves."""
+        with self.connect() as connection:
+            shrinks = connection.exec_driver_sql("PRAGMA auto_vacuum").scalar()
+            while shrinks and connection.exec_driver_sql("PRAGMA freelist_count").scalar():
+                with self._write_turn:
+                    driver(connection).executescript(
+                        "PRAGMA incremental_vacuum(200); PRAGMA wal_checkpoint(PASSIVE);"
+                    )
+                let_others_write()
+            # Emptying the log keeps writers waiting for as long as it waits for readers.
+            driver(connection).executescript(
+                "PRAGMA busy_timeout = 100; PRAGMA wal_checkpoint(TRUNCATE);"
+                f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000};"
+            )
+
+    def _checkpoint_soon(self) -> None:
+        """People copy neat.db alone, so no commit may stay in the log for long."""
+
+        def run() -> None:
+            with self._write_turn:
+                if self._next_checkpoint is timer:  # else the file has been closed
+                    self._next_checkpoint = None
+                    if not self._checkpoint():
+                        self._checkpoint_soon()
+
+        timer = self._next_checkpoint = threading.Timer(CHECKPOINT_SECONDS, run)
+        timer.daemon = True
+        timer.start()
+
+    def _checkpoint(self) -> bool:
+        """Copy the log into the file, waiting for nobody. False if a reader held some of it up."""
+        with suppress(sa.exc.DBAPIError, sqlite3.Error, OSError), self._engine.connect() as file:
+            busy, logged, copied = file.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").one()
+            return not busy and logged == copied
+        return True  # on a full disk the log stays, and is as safe as before
 
     def copy_to(self, target: Path) -> None:
         """Write a consistent copy, also while others are writing."""
@@ -99,7 +163,16 @@ class Database:
             driver(connection).backup(copy)
 
     def close(self) -> None:
+        with self._write_turn:
+            if self._next_checkpoint:
+                self._next_checkpoint = None
+                self._checkpoint()  # SQLite does so itself only if no other program has it open
         self._engine.dispose()
+
+
+def let_others_write() -> None:
+    """Call it between the transactions of long work. Other processes poll for the lock."""
+    time.sleep(0.02)
 
 
 def driver(connection: sa.Connection) -> sqlite3.Connection:

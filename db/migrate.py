@@ -48,6 +48,10 @@ def migrate(database: Database, migrations: Path = MIGRATIONS) -> None:
         # Altering a table rebuilds it, and dropping the old one must not cascade.
         connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
         connection.detach()  # never pooled again, so the pragma ends with it
+        if not connection.exec_driver_sql("PRAGMA auto_vacuum").scalar():
+            # From now on the file can shrink without being rewritten.
+            connection.exec_driver_sql("PRAGMA auto_vacuum = INCREMENTAL")
+            connection.exec_driver_sql("VACUUM")
         connection.exec_driver_sql("BEGIN IMMEDIATE")
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(migrations).replace("%", "%%"))

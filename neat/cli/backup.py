@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from neat.cli.base import (
+    ForceOption,
     JsonOption,
     ProjectOption,
     app,
@@ -22,6 +23,7 @@ from neat.cli.base import (
 @app.command()
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as study.zip.")],
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -43,6 +43,22 @@ ProjectOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def _allow_overwriting(context: typer.Context, force: bool) -> None:
+    if force:
+        from neat.workflows.exports.output_files import overwriting
+
+        context.with_resource(overwriting())
+
+
+# For every command that writes a file. Declaring it is enough.
+ForceOption = Annotated[
+    bool,
+    typer.Option(
+        "--force", callback=_allow_overwriting, help="Replace a file that NEAT did not write."
+    ),
+]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds folds and training.")]
 SchedulerOption = Annotated[
     str | None,
@@ -59,7 +75,10 @@ def choose_project(project: ProjectOption = None) -> None:
 def open_project(folder: Path | None, *, create: bool = False) -> "Project":
     from neat.workflows import project
 
-    return project.open_project(folder, create=create)
+    opened = project.open_project(folder, create=create)
+    if opened.read_only:
+        say("The project is read-only, so nothing that this command computes is kept in it.")
+    return opened
 
 
 def progress_bar() -> AbstractContextManager[Progress]:

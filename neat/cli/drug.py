@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from neat.cli.base import (
+    ForceOption,
     JsonOption,
     ProjectOption,
     app,
@@ -55,6 +56,7 @@ def drug(
     table: Annotated[
         TableName | None, typer.Option(help="The table to write. Default: effects; in XLSX, all.")
     ] = None,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -76,6 +78,7 @@ def compare(
     name: NameArgument,
     other: NameArgument,
     output: OutputOption = None,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -103,6 +106,7 @@ def report(
         bool, typer.Option("--quotes", help="Quote posts, which can be searched back to a person.")
     ] = False,
     minimum: MinimumOption = 3,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -119,6 +123,7 @@ def report(
 def signals(
     minimum: MinimumOption = 3,
     output: OutputOption = None,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from neat.cli.base import (
+    ForceOption,
     JsonOption,
     ProjectOption,
     command_group,
@@ -68,6 +69,7 @@ def posts(
     query: Query = "",
     source: Source = None,
     mask: Mask = True,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -88,6 +90,7 @@ def mentions(
         bool, typer.Option(help="Add each mention's status, drug, effect and outcome.")
     ] = False,
     mask: Mask = True,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -99,7 +102,12 @@ def mentions(
 
 
 @export.command()
-def members(output: TableFile, project: ProjectOption = None, as_json: JsonOption = False) -> None:
+def members(
+    output: TableFile,
+    force: ForceOption = False,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Members with their credibility and cluster."""
     from neat.workflows.export_tables import export_members
 
@@ -107,23 +115,33 @@ def members(output: TableFile, project: ProjectOption = None, as_json: JsonOptio
 
 
 @export.command()
-def labels(output: TableFile, project: ProjectOption = None, as_json: JsonOption = False) -> None:
+def labels(
+    output: TableFile,
+    force: ForceOption = False,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Every annotator's answers."""
     from neat.workflows.export_labels import export_labels
 
     _run(export_labels, project, output, as_json)
 
 
-def _add_command(name: str, module: str, unit: str, file: Any, summary: str) -> None:
-    """These exports differ only in their workflow, which is named after the command."""
+def _add_command(name: str, unit: str, file: Any, summary: str) -> None:
+    """These exports differ only in their workflow, which is that of the download."""
 
     @export.command(name, help=summary)
     def command(
-        output: file, mask: Mask = True, project: ProjectOption = None, as_json: JsonOption = False
+        output: file,
+        mask: Mask = True,
+        force: ForceOption = False,
+        project: ProjectOption = None,
+        as_json: JsonOption = False,
     ) -> None:
+        from neat.workflows.exports.downloads import KINDS
         from neat.workflows.jobs.processes import load_task
 
-        workflow = load_task(f"neat.workflows.{module}:export_{name.replace('-', '_')}")
+        workflow = load_task(KINDS[name].task)
         _run(workflow, project, output, as_json, unit=unit, masked=mask)
 
 
@@ -132,7 +150,7 @@ for _name, _summary in (
     ("links", "Links from effects to drugs, and from coping strategies to effects."),
     ("decisions", "Reviewers' decisions."),
 ):
-    _add_command(_name, "export_labels", "row", TableFile, _summary)
+    _add_command(_name, "row", TableFile, _summary)
 
 for _name, _suffix, _summary in (
     ("label-studio", ".json", "Annotated posts as Label Studio tasks."),
@@ -140,7 +158,7 @@ for _name, _suffix, _summary in (
     ("brat", ".zip", "Annotated posts as a brat collection."),
     ("spacy", ".spacy", "Annotated posts as a spaCy DocBin."),
 ):
-    _add_command(_name, "export_exchange", "post", Annotated[Path, _output(_suffix)], _summary)
+    _add_command(_name, "post", Annotated[Path, _output(_suffix)], _summary)
 
 
 @export.command()
@@ -148,6 +166,7 @@ def splits(
     output: Annotated[Path, _output(".csv, .jsonl, .xlsx, .parquet or .spacy")],
     seed: Annotated[int, typer.Option(min=0, help="Another seed gives another split.")] = 0,
     mask: Mask = True,
+    force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:

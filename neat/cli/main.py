@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import signal
 import sys
 
 import neat.cli
@@ -16,6 +17,8 @@ def main() -> None:
     # Collecting garbage while libraries load, and again at exit, is a quarter of a quick command.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Asked to stop, a command still deletes its temporary files and closes the store.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     from neat.cli.base import app, say
 
     load_commands()

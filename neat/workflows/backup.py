@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import tempfile
 import time
 import zipfile
 from contextlib import suppress
@@ -11,14 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from db.database import write_snapshot
-from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.exports.output_files import PathLike, output_file
 from neat.workflows.project import STORE_NAME, Project, Role
+from neat.workflows.storage.scratch import scratch_folder
 
 MANIFEST = "neat-backup.json"
 LAYOUT = 1
-STORE_FILES = (STORE_NAME, f"{STORE_NAME}-wal", f"{STORE_NAME}-shm")
 FOLDERS = ("models", "results", "vocabulary")  # what is in derived/ can be recomputed
 
 
@@ -32,42 +30,33 @@ def backup_project(project: Project, path: PathLike, *, progress: Progress = sil
     """The store, the models, saved results and the project's own vocabulary files."""
     project.require(Role.ADMIN)
     target = Path(path).expanduser()
-    _refuse_other_files(target)
     with (
         project.lock("backup", progress),
-        output_file(target) as temporary,
+        scratch_folder(project.folder, also_in=target.parent) as scratch,
+        output_file(target, is_earlier=_is_backup) as temporary,
         temporary.open("wb") as file,
     ):
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            _fill(archive, project, progress)
+            _fill(archive, project, scratch, progress)
         file.flush()
         os.fsync(file.fileno())  # before it takes the place of the last good backup
     return Backup(target, target.stat().st_size)
 
 
-def _fill(archive: zipfile.ZipFile, project: Project, progress: Progress) -> None:
+def _fill(archive: zipfile.ZipFile, project: Project, scratch: Path, progress: Progress) -> None:
     archive.writestr(MANIFEST, json.dumps({"layout": LAYOUT, "created_at": time.time()}))
     # Models come first, so that none has learned from a post that the store's copy lacks.
     progress("Copying the models", 0, 0)
     _add_folders(project, archive)
     progress("Copying posts and labels", 0, 0)
-    with tempfile.TemporaryDirectory(dir=project.cache) as scratch:
-        write_snapshot(project.store, Path(scratch, STORE_NAME))
-        archive.write(Path(scratch, STORE_NAME), STORE_NAME)
+    write_snapshot(project.store, scratch / STORE_NAME)
+    archive.write(scratch / STORE_NAME, STORE_NAME)
 
 
-def _refuse_other_files(target: Path) -> None:
-    """An older backup is replaced. Anything else under that name is more likely a slip."""
-    # The store must not even be opened: closing it again would drop this process's locks on it.
-    if target.resolve().name not in STORE_FILES:
-        if not target.is_file() or not target.stat().st_size:
-            return
-        with suppress(zipfile.BadZipFile), zipfile.ZipFile(target) as archive:
-            if MANIFEST in archive.namelist():
-                return
-    raise NeatError(
-        f"{target} is not a backup of NEAT's, so it is not replaced. Choose another name."
-    )
+def _is_backup(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return MANIFEST in archive.namelist()
+    return False
 
 
 def _add_folders(project: Project, archive: zipfile.ZipFile) -> None:

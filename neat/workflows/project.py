@@ -1,9 +1,12 @@
 """A project: one folder with its store, its derived data and its models."""
 
+import atexit
 import os
+import shutil
+import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -11,15 +14,18 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from db import jobs
-from db.database import Database, load_tables
+from db.database import DATABASE_SUFFIXES, Database, load_tables
 from db.derived_store import ensure_tables
-from db.migrate import migrate, needs_migration
+from db.migrate import migrate, needs_migration, stored_format
 from db.settings import read_value, record_event, write_value
 from neat.errors import ForbiddenError, NeatError
 from neat.progress import Progress, silent
+from neat.workflows.storage.scratch import remove_abandoned, scratch_folder
 
 STORE_NAME = "neat.db"
+STORE_FILES = tuple(STORE_NAME + suffix for suffix in DATABASE_SUFFIXES)
 DEFAULT_FOLDER = "neat-project"
+_READ_ONLY_MARK = "copy-of-a-read-only-project"
 
 Value = TypeVar("Value")
 
@@ -74,24 +80,31 @@ class _Files:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.store = Database(folder / STORE_NAME, error=NeatError)
+        self.read_only = (folder / _READ_ONLY_MARK).exists()
+        self.store = Database(folder / STORE_NAME, error=NeatError, read_only=self.read_only)
+        self.closing = ExitStack()
         self.opened = [self.store]
         self.memory = Memory()
 
     @cached_property
     def derived(self) -> Database:
-        return self._disposable("derived.db", load_tables("db.derived"))
+        return self._disposable("derived", load_tables("db.derived"))
 
     @cached_property
     def jobs(self) -> Database:
-        return self._disposable("jobs.db", jobs.metadata)
+        return self._disposable("jobs", jobs.metadata)
 
     def _disposable(self, name: str, tables: Any) -> Database:
-        path = private_folder(self.folder / "derived") / name
-        database = Database(path, error=NeatError, disposable=True)
+        path = private_folder(self.folder / "derived") / f"{name}.db"
+        database = Database(path, error=NeatError, on_discard=lambda: vars(self).pop(name, None))
         # Two processes that turn a new file to WAL at once would fail without waiting.
         with _file_lock(self.folder, "open"):
-            ensure_tables(database, tables)
+            try:
+                ensure_tables(database, tables)
+            except NeatError:
+                if path.exists():
+                    raise
+                ensure_tables(database, tables)  # it was damaged, and starts afresh
         self.opened.append(database)
         return database
 
@@ -120,6 +133,11 @@ class Project:
     @property
     def jobs(self) -> Database:
         return self._files.jobs
+
+    @property
+    def read_only(self) -> bool:
+        """If so, `folder` is a temporary copy: nothing that is computed in it is kept."""
+        return self._files.read_only
 
     @property
     def memory(self) -> Memory:
@@ -160,14 +178,23 @@ class Project:
     def close(self) -> None:
         """Release the files, before the folder is moved, replaced or deleted."""
         with _opening:
-            _open_folders.pop(self.folder, None)
+            for path in [path for path, files in _open_folders.items() if files is self._files]:
+                del _open_folders[path]
         self.memory.clear()
         for database in self._files.opened:
             database.close()
+        self._files.closing.close()
 
 
 _open_folders: dict[Path, _Files] = {}
 _opening = threading.Lock()
+
+
+@atexit.register
+def _close_all() -> None:
+    """Closing moves what is still in the write-ahead log into neat.db."""
+    for files in list(_open_folders.values()):
+        Project(files).close()
 
 
 def project_folder(folder: str | Path | None = None) -> Path:
@@ -181,6 +208,7 @@ def open_project(folder: str | Path | None = None, *, create: bool = False) -> P
     with _opening:
         exists = (path / STORE_NAME).exists()
         if not exists and not create:
+            remove_abandoned(path)  # by a restore that was killed
             raise NeatError(
                 f"There is no project in {path}. Start one with `neat import FILE`, "
                 "or name another folder with --project or NEAT_PROJECT."
@@ -193,12 +221,46 @@ def open_project(folder: str | Path | None = None, *, create: bool = False) -> P
 def _open_files(folder: Path, exists: bool) -> _Files:
     if folder.is_file():
         raise NeatError(f"{folder} is a file, but a project is a folder. Choose another name.")
+    if exists and not (os.access(folder, os.W_OK) and os.access(folder / STORE_NAME, os.W_OK)):
+        return _open_a_copy(folder)
     if not exists and not any(private_folder(folder).iterdir()):
         folder.chmod(0o700)
+    remove_abandoned(folder)
     files = _Files(folder)
     if not exists or not files.store.path.stat().st_size or needs_migration(files.store):
         with _file_lock(folder, "open"):
+            _refuse_emptied(files.store)
             migrate(files.store)
+    return files
+
+
+def _refuse_emptied(store: Database) -> None:
+    """A new project in its place would hide the loss, and SQLite would delete the log."""
+    log, folder = Path(f"{store.path}-wal"), store.path.parent
+    is_blank = not store.path.exists() or not store.path.stat().st_size
+    remains = [log] if is_blank and log.exists() and log.stat().st_size else []
+    remains += [*folder.glob("derived/*.db"), *folder.glob("derived/post_index.*")]
+    remains += folder.glob("models/*/current.json")
+    if remains and (is_blank or stored_format(store) is None):
+        raise NeatError(
+            f"{store.path} is empty or missing, but {remains[0].relative_to(folder)} beside it "
+            "shows that there was a project. If this is a copy, copy the whole folder again. "
+            "Otherwise bring a backup back with: neat restore FILE --replace"
+        )
+
+
+def _open_a_copy(folder: Path) -> _Files:
+    """Even reading needs locks, caches and the current format, so it happens in a private copy."""
+    with ExitStack() as closing:
+        place = closing.enter_context(scratch_folder(Path(tempfile.gettempdir())))
+        for part in (STORE_NAME, f"{STORE_NAME}-wal", "derived", "models", "results", "vocabulary"):
+            for path in [folder / part, *(folder / part).rglob("[!.]*")]:
+                if path.is_file() and not path.name.endswith("-shm"):
+                    copy = place / path.relative_to(folder)
+                    shutil.copyfile(path, private_folder(copy.parent) / copy.name)
+        (place / _READ_ONLY_MARK).touch()
+        files = _open_files(place, exists=True)
+        files.closing = closing.pop_all()
     return files
 
 

@@ -21,17 +21,19 @@ from db.schema.corpus import sources
 from db.settings import read_value, record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.backup import FOLDERS, LAYOUT, MANIFEST, STORE_FILES
+from neat.workflows.backup import FOLDERS, LAYOUT, MANIFEST
 from neat.workflows.erasure.forget import forget_member
 from neat.workflows.exports.output_files import PathLike, explaining_write_errors
 from neat.workflows.posts import load_members
 from neat.workflows.project import (
+    STORE_FILES,
     STORE_NAME,
     Project,
     open_project,
     private_folder,
     project_folder,
 )
+from neat.workflows.storage.scratch import scratch_folder
 
 _SQLITE_MARK = b"SQLite format 3\0"
 
@@ -63,9 +65,8 @@ def restore_project(
     with (
         explaining_write_errors(home),
         _removed_if_left_empty(home),
-        tempfile.TemporaryDirectory(dir=private_folder(home), prefix=".neat-") as scratch,
+        scratch_folder(private_folder(home)) as staged,
     ):
-        staged = Path(scratch)
         try:
             progress("Unpacking the backup", 0, 0)
             _unpack(backup, staged)

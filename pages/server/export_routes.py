@@ -23,7 +23,7 @@ def download(request: Request) -> Response:
         filename=f"neat-{ready.file.stem}-{date.today()}{ready.file.suffix}",
         media_type="application/octet-stream",
         headers={"Cache-Control": "no-store"},
-        background=BackgroundTask(ready.folder.cleanup),
+        background=BackgroundTask(ready.delete),
     )
 
 

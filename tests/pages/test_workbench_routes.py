@@ -24,6 +24,7 @@ def test_bad_requests_then_a_busy_team_then_kills_lose_nothing(project):
             ("stretch", {"thread_id": 1, "project": "other"}, "project"),
             ("remove-span", {"span_id": 10**30}, "cannot be stored"),
             ("note", {"post_id": 1, "text": "\ud83d"}, "cannot be stored"),
+            ("state", {"options": json.loads("[" * 500 + "]" * 500)}, "plain JSON"),
             ("history", {"answer": "maybe"}, "maybe"),
             ("sentence", {"target": "adr", "post_id": 10**6}, "no post number"),
         ]:

@@ -16,11 +16,11 @@ def model_folder(name: str) -> Path:
     """The folder of a model given by its Hugging Face name, or by the folder itself."""
     try:
         folder = Path(name) if Path(name).is_dir() else _cached(name) or _download(name)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the hub, its HTTP client and its Rust downloader share no class
         raise NeatError(
             f"The language model '{name}' is not on this computer and could not be downloaded "
-            "from huggingface.co. Check the name and the connection, or set NEAT_ENCODER to a "
-            "folder that holds the model."
+            f"from huggingface.co ({type(error).__name__}). Check the name, the connection and "
+            "any proxy, and try again. Or set NEAT_ENCODER to a folder that holds the model."
         ) from error
     if missing := [file for file in FILES if not (folder / file).is_file()]:
         raise NeatError(

@@ -15,7 +15,7 @@ import numpy as np
 
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.project import Project, private_folder
-from neat.workflows.storage.array_files import replacing
+from neat.workflows.storage.array_files import discard_damaged_blocks, replacing
 from neat.workflows.storage.post_index import post_index
 
 BLOCK = 8192
@@ -71,10 +71,11 @@ class StoredVectors:
 
     @cached_property
     def signs(self) -> np.ndarray:
-        return self._by_post("signs", np.uint8) * self.present
+        return self.present * self._by_post("signs", np.uint8)
 
     @cached_property
     def _scales(self) -> np.ndarray:
+        discard_damaged_blocks(self.folder)
         return self._by_post("scales", np.float32)
 
     def _by_post(self, name: str, dtype: type) -> np.ndarray:

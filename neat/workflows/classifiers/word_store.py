@@ -14,7 +14,7 @@ from neat.relevance.features.word_features import feature_rows, word_features
 from neat.workflows.classifiers.embeddings import BLOCK, by_block
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
-from neat.workflows.storage.array_files import replacing
+from neat.workflows.storage.array_files import discard_damaged_blocks, replacing
 from neat.workflows.storage.post_index import PostIndex
 
 
@@ -44,6 +44,7 @@ def stored_words(project: Project, index: PostIndex, progress: Progress = silent
     """
     blocks = np.split(index.has_text, range(BLOCK, len(index), BLOCK))
     folder = project.cache / "words"
+    discard_damaged_blocks(folder)
     paths = [
         folder / f"{n}-{zlib.crc32(block.tobytes()):08x}.npy" for n, block in enumerate(blocks)
     ]

@@ -1,9 +1,10 @@
 """Exports and backups for the browser. A child process writes them, so labelling stays quick."""
 
 import os
-import tempfile
 import zipfile
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from db.settings import record_event
 from neat.errors import NeatError
 from neat.workflows.jobs.processes import become_worker, load_task
 from neat.workflows.project import Actor, Project, open_project
+from neat.workflows.storage.scratch import scratch_folder
 
 TABLES = (".csv", ".xlsx", ".jsonl", ".parquet")
 
@@ -39,7 +41,7 @@ KINDS = {
 
 class Download(NamedTuple):
     file: Path
-    folder: tempfile.TemporaryDirectory[str]  # goes on `cleanup()`, or with the last reference
+    delete: Callable[[], None]  # it also goes with the last reference
 
 
 def prepare_download(project: Project, name: str, **options: Any) -> Download:
@@ -49,20 +51,21 @@ def prepare_download(project: Project, name: str, **options: Any) -> Download:
     kind = KINDS.get(Path(name).stem)
     if kind is None or Path(name).name != name or Path(name).suffix not in kind.suffixes:
         raise NeatError(f"There is no download called {name!r}. Choose one on the Data screen.")
-    # In the cache, forgetting a member also erases whatever a killed server left.
-    folder = tempfile.TemporaryDirectory(dir=project.cache, ignore_cleanup_errors=True)
-    arguments = (project.folder, project.actor, kind.task, Path(folder.name, name), options)
+    cleanup = ExitStack()
+    folder = cleanup.enter_context(scratch_folder(project.folder))
+    arguments = (project.folder, project.actor, kind.task, folder / name, options)
     try:
         with ProcessPoolExecutor(1, initializer=become_worker, initargs=(os.getpid(),)) as child:
             file = child.submit(_write, *arguments).result()
     except BaseException as error:
-        folder.cleanup()
+        cleanup.close()
         if isinstance(error, BrokenExecutor):
             raise NeatError("The export stopped, perhaps for lack of memory. Try again.") from error
         raise
-    with project.store.write() as connection:
-        record_event(connection, project.actor.name, "downloaded", file=name)
-    return Download(file, folder)
+    if not project.read_only:
+        with project.store.write() as connection:
+            record_event(connection, project.actor.name, "downloaded", file=name)
+    return Download(file, cleanup.close)
 
 
 def _write(folder: Path, actor: Actor, task: str, path: Path, options: dict[str, Any]) -> Path:

@@ -116,7 +116,7 @@ def running(project: Project, job_id: int, progress: Progress = silent) -> Itera
     """Record a job's progress and how it ends."""
     try:
         yield _Reporter(project, job_id, progress)
-    except (CancelledError, KeyboardInterrupt):
+    except (CancelledError, KeyboardInterrupt, SystemExit):
         _update(project, job_id, state="cancelled")
         raise
     except Exception as error:

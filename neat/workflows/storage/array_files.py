@@ -4,7 +4,8 @@ import json
 import os
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,13 +42,14 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def read_json(path: Path) -> Any:
-    """The file's value, or None if there is no such file."""
+    """The file's value, or None if there is no such file. A damaged one is deleted."""
     try:
         return json.loads(path.read_text(encoding="utf-8"))
     except FileNotFoundError:
         return None
-    except ValueError as error:
-        raise _damaged(path) from error
+    except ValueError:
+        _discard(path)
+        return None
 
 
 def save_arrays(path: Path, arrays: Mapping[str, np.ndarray], **info: Any) -> None:
@@ -57,15 +59,16 @@ def save_arrays(path: Path, arrays: Mapping[str, np.ndarray], **info: Any) -> No
 
 
 def load_arrays(path: Path) -> ArrayFile | None:
-    """The file's contents, or None if there is no such file."""
+    """The file's contents, or None if there is no such file. A damaged one is deleted."""
     try:
         with safe_open(path, framework="numpy") as file:
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
             return ArrayFile(arrays, json.loads(file.metadata()["info"]))
     except FileNotFoundError:
         return None
-    except SafetensorError as error:
-        raise _damaged(path) from error
+    except SafetensorError:
+        _discard(path)
+        return None
 
 
 def cached_arrays(project: Project, path: Path) -> ArrayFile | None:
@@ -78,5 +81,29 @@ def cached_arrays(project: Project, path: Path) -> ArrayFile | None:
     return project.memory.get(str(path), stamp, lambda: load_arrays(path))
 
 
-def _damaged(path: Path) -> NeatError:
-    return NeatError(f"{path} is damaged. It can be recomputed: delete it and run `neat analyze`.")
+def discard_damaged_blocks(folder: Path) -> None:
+    """Delete memory-mapped blocks that were cut short, with the other files of the same block."""
+    for path in list(folder.glob("[0-9]*-*.npy")):
+        with suppress(FileNotFoundError):
+            if not _is_whole(path, path.stat().st_size):
+                for part in folder.glob(f"{path.name.partition('-')[0]}-*.npy"):
+                    part.unlink()
+
+
+@lru_cache(maxsize=10_000)
+def _is_whole(path: Path, size: int) -> bool:
+    """`size` only renews the cached answer."""
+    try:
+        np.load(path, mmap_mode="r")
+    except (ValueError, EOFError):
+        return False
+    return True
+
+
+def _discard(path: Path) -> None:
+    """Whatever needs the file computes it again. A model may have taken hours, so it stays."""
+    if path.parent.parent.name == "models":
+        raise NeatError(
+            f"{path} is damaged. Restore a backup, or delete its folder and train the model again."
+        )
+    path.unlink(missing_ok=True)

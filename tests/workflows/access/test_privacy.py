@@ -1,12 +1,12 @@
 import csv
 import os
-import socket
+import shutil
 import stat
+import subprocess
 
 import huggingface_hub.constants
 import pytest
 
-from neat.text.encoders import sentence as encoder
 from neat.workflows.analysis import analyze
 from neat.workflows.backup import backup_project
 from neat.workflows.classifiers.embeddings import stored_vectors
@@ -16,6 +16,7 @@ from neat.workflows.posts import find_post
 from neat.workflows.project import open_project
 from neat.workflows.restore import restore_project
 from tests.export_support import files_holding
+from tests.harness import NEAT
 
 AUTHOR = "Wilhelmina_Quokka"
 
@@ -58,19 +59,19 @@ def test_project_files_are_for_their_owner_only(demo, forum_file, tmp_path, perm
     new.close()
 
 
-def test_with_the_encoder_cached_an_analysis_opens_no_connection(demo, forum_file, monkeypatch):
-    attempts = []
-
-    def refuse(*arguments, **_):
-        attempts.append(arguments)
-        raise OSError("This test is offline.")
-
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    monkeypatch.setattr(socket.socket, "connect", refuse)
-    monkeypatch.setattr(socket.socket, "connect_ex", refuse)
-    encoder._loaded.cache_clear()  # so that finding its files is tested too
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_an_analysis_opens_no_connection_and_stores_no_device_id(demo, forum_file, tmp_path):
+    """Watched from outside, since native libraries do not use Python's sockets."""
     import_files(demo, forum_file, source="other")
-    analyze(demo)
+    home, calls = tmp_path / "home", tmp_path / "calls.txt"
+    home.mkdir()
+    settings = ("TELEMETRY", "OFFLINE", "XDG_", "DO_NOT_TRACK")
+    environment = {k: v for k, v in os.environ.items() if not any(s in k for s in settings)}
+    environment |= {"HOME": str(home), "HF_HUB_CACHE": huggingface_hub.constants.HF_HUB_CACHE}
+    watch = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmmsg", "-o", calls]
+    subprocess.run(
+        [*watch, NEAT, f"--project={demo.folder}", "analyze"], env=environment, check=True
+    )
     assert stored_vectors(demo).present[find_post(demo, "new").id]
-    assert attempts == []
+    assert "AF_INET" not in calls.read_text()
+    assert [path for path in home.rglob("*") if path.is_file()] == []

@@ -2,6 +2,8 @@ import errno
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 import threading
 import zipfile
 from contextlib import closing
@@ -86,7 +88,7 @@ def test_only_an_older_backup_is_overwritten(project, saved, tmp_path):
     backup_project(project, saved.rename(tmp_path / "neat.db.zip"))
     (tmp_path / "posts.csv").write_text("mine")
     for path in (tmp_path / "posts.csv", project.store.path, project.folder / "neat.db-wal"):
-        with pytest.raises(NeatError, match="is not a backup"):
+        with pytest.raises(NeatError, match="Choose another name"):
             backup_project(project, path)
     with pytest.raises(ForbiddenError):
         backup_project(acting(project, "ann"), saved)
@@ -198,3 +200,30 @@ def test_a_full_disk_is_explained(project, saved, tmp_path, monkeypatch):
     with pytest.raises(NeatError, match="the disk is full"):
         restore_project(saved, tmp_path / "new")
     assert not (tmp_path / "new").exists()
+
+
+KILLED_AT = """
+import os, sys
+from neat.workflows.backup import backup_project
+from neat.workflows.project import open_project
+from neat.workflows.restore import restore_project
+folder, backup, work = sys.argv[1:]
+if work == "backup":
+    os.fsync = lambda file: os._exit(9)
+    backup_project(open_project(folder), backup)
+restore_project(backup, folder, progress=lambda step, *_: "Checking" in step and os._exit(9))
+"""
+
+
+def test_the_next_command_clears_away_a_killed_backup_or_restore(project, saved, tmp_path):
+    def kill(*arguments):
+        assert subprocess.run([sys.executable, "-c", KILLED_AT, *arguments]).returncode == 9
+
+    project.close()
+    kill(project.folder, tmp_path / "disk" / "new.zip", "backup")
+    kill(tmp_path / "new", saved, "restore")
+    assert len(list(tmp_path.glob("*/.neat-*/"))) == 3
+    open_project(project.folder).close()
+    with pytest.raises(NeatError, match="no project"):
+        open_project(tmp_path / "new")
+    assert list(tmp_path.glob("*/.neat-*")) == []
