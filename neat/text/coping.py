@@ -109,9 +109,12 @@ class CopingReader:
             for hit in sentence.hits
             if hit.kind == "drug" and self._is_remedy(hit.concept, blamed)
         ]
-        if not (strategies := remedies + self.phrases_in(_with_drugs_as_it(sentence))):
+        named = self.phrases_in(_with_drugs_as_it(sentence)) + self.phrases_in(sentence.stems)
+        if not remedies and not named:
             return
-        hits = without_overlaps(remedies + sentence.hits + strategies)
+        drugs = [hit for hit in sentence.hits if hit.kind == "drug"]
+        others = [hit for hit in sentence.hits if hit.kind != "drug"]
+        hits = without_overlaps(remedies + others + named + drugs)
         outline = self._cues.outline(self._reader.forms(sentence.text), hits)
         for position, group in outline.groups.items():
             yield from ((hit, outline.view(position)) for hit in group if hit.kind == "coping")

@@ -59,7 +59,7 @@ class Suspects:
             (name, effect)
             for effect, classes in word_lists("cues")["overshoots"].items()
             for name, drug in vocabulary.drugs.items()
-            if drug.drug_class in classes
+            if drug.drug_class in classes or name in classes
         }
 
     def of_thread(self, opening: Passage, findings: list[Finding]) -> str | None:

@@ -6,30 +6,30 @@ to claim a word keeps it.
 """
 
 import hashlib
-import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
 from neat.errors import NeatError
+from neat.text.product_names import ProductNames, without_salt, word_key
+
+__all__ = [
+    "BUILT_IN",
+    "Drug",
+    "Effect",
+    "Vocabulary",
+    "WordEdit",
+    "load_vocabulary",
+    "without_salt",
+    "word_key",
+    "words_of",
+]
 
 BUILT_IN = Path(__file__).parent / "data"
-
-_WORD = re.compile(r"[^\W_]+")
-_APOSTROPHES = str.maketrans("", "", "'’")
-_SALT_WORDS = """
-    acetate acetonide anhydrous axetil besilate besylate bitartrate bromide calcium carbonate
-    chloride cilexetil citrate cypionate decanoate dihydrate dihydrochloride dimesylate
-    dipropionate disodium enanthate etexilate fumarate furoate gluconate hbr hcl hemihydrate hyclate
-    hydrobromide hydrochloride lactate magnesium malate maleate medoxomil mesilate mesylate
-    monohydrate oxalate palmitate pamoate phosphate potassium propanediol propionate sodium
-    succinate sulfate sulphate tartrate tosylate trihydrate tromethamine valerate
-"""
-_FORM_WORDS = "cr er ir la odt sr xl xr"
-_SUFFIXES = frozenset((_SALT_WORDS + _FORM_WORDS).split())
 
 
 @dataclass(frozen=True)
@@ -71,20 +71,6 @@ class WordEdit:
     concept: str | None
 
 
-@lru_cache(maxsize=20_000)
-def word_key(text: str) -> str:
-    """The form in which names are compared: case, spacing and punctuation do not count."""
-    return " ".join(_WORD.findall(text.casefold().translate(_APOSTROPHES)))
-
-
-def without_salt(name: str) -> str:
-    """The name's key without a salt or a release form: "metoprolol succinate ER" is metoprolol."""
-    words = word_key(name).split()
-    while len(words) > 1 and words[-1] in _SUFFIXES:
-        words.pop()
-    return " ".join(words)
-
-
 def words_of(concept: Drug | Effect) -> list[str]:
     """Every word for a concept, apart from its own name."""
     return [word for field in concept.WORD_FIELDS for word in getattr(concept, field)]
@@ -107,8 +93,36 @@ class Vocabulary:
         self.effects = {effect.name: effect for effect in effects}
 
     def resolve_drug(self, name: str) -> str | None:
-        """The drug that a generic name, brand or salt stands for."""
-        return self._drug_index.get(word_key(name)) or self._drug_index.get(without_salt(name))
+        """The drug or class that a generic name, brand, short form or salt stands for."""
+        key = word_key(name)
+        return (
+            self._drug_index.get(key)
+            or self._drug_index.get(without_salt(name))
+            or self._unspaced_drug_index.get(key.replace(" ", ""))
+        )
+
+    def drugs_named_by(self, cell: str) -> list[str]:
+        """The drugs in a value of an export's drugs column, whether the vocabulary has them or not.
+
+        Form, strength and the order of a combination do not count: "Lovenox syringe" is
+        enoxaparin. An unknown drug keeps its own name, in lower case.
+        """
+        known = self.resolve_drug(cell)
+        return [known] if known else self._products.drugs_in(cell)
+
+    def drugs_in_class(self, name: str) -> list[str]:
+        """A class's members, in order of name; nothing for a drug that is no class.
+
+        Narrower classes and their members count: "antidepressant" has "ssri" and "sertraline".
+        """
+        start = self.resolve_drug(name)
+        found: set[str] = set()
+        waiting = [start] if start else []
+        while waiting:
+            members = set(self._members.get(waiting.pop(), ())) - found - {start}
+            found |= members
+            waiting += members
+        return sorted(found)
 
     def resolve_effect(self, term: str) -> str | None:
         """The effect that a clinical term or a patient's phrase stands for."""
@@ -142,6 +156,26 @@ class Vocabulary:
         return _index(self.drugs)
 
     @cached_property
+    def _unspaced_drug_index(self) -> dict[str, str]:
+        return {key.replace(" ", ""): name for key, name in self._drug_index.items()}
+
+    @cached_property
+    def _members(self) -> dict[str, list[str]]:
+        members = defaultdict(list)
+        for name, drug in self.drugs.items():
+            if drug_class := self._drug_index.get(word_key(drug.drug_class)):
+                members[drug_class].append(name)
+        return members
+
+    @cached_property
+    def _products(self) -> ProductNames:
+        drugs = self.drugs.values()
+        unsure = {word_key(word) for drug in drugs for word in drug.lookup_only}
+        unsure |= {key for key, name in self._drug_index.items() if name in self._members}
+        combined = {w: d.name for d in drugs for w in (*d.synonyms, d.name) if "-" in w}
+        return ProductNames(self._drug_index, unsure, combined)
+
+    @cached_property
     def _effect_index(self) -> dict[str, str]:
         return _index(self.effects)
 
@@ -155,7 +189,32 @@ def load_vocabulary(folder: Path | None = None) -> Vocabulary:
 
 @cache
 def _built_in() -> Vocabulary:
-    return Vocabulary(*_read_folder(BUILT_IN))
+    described, effects = _read_folder(BUILT_IN)
+    drugs = {drug.name: drug for drug in described}
+    for drug in _listed_drugs(BUILT_IN / "drug_names.txt"):
+        drugs[drug.name] = _merged(drugs[drug.name], drug) if drug.name in drugs else drug
+    return Vocabulary(drugs.values(), effects)
+
+
+def _listed_drugs(path: Path) -> Iterator[Drug]:
+    """The drugs and classes of the long list, whose first lines explain its layout."""
+    drug_class = ""
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if not line or line.startswith("#"):
+            continue
+        head, _, others = line.partition(": ")
+        name, _, wider = head.strip("[]").partition(" < ")
+        words = others.split(", ") if others else []
+        if is_class := head.startswith("["):
+            drug_class = name.lstrip("~")
+            words += [f"{word}s" for word in (name, *words) if not word.endswith(("s", "y"))]
+        if name:
+            yield Drug(
+                name.lstrip("~").lower(),
+                synonyms=tuple(word for word in words if word[0] != "~"),
+                drug_class=wider if is_class else drug_class,
+                lookup_only=tuple(word[1:] for word in (name.lower(), *words) if word[0] == "~"),
+            )
 
 
 def _read_folder(folder: Path) -> tuple[list[Drug], list[Effect]]:

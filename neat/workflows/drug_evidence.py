@@ -53,8 +53,12 @@ def find_drug(project: Project, name: str) -> str:
     vocabulary = project_vocabulary(project)
     if drug := vocabulary.resolve_drug(name):
         return drug
-    if name.lower() in project_reports(project).drugs:  # marked by hand, outside the vocabulary
+    # A drug that the vocabulary lacks may be in the drugs column, or marked by hand.
+    named, counted = vocabulary.drugs_named_by(name), project_reports(project).drugs
+    if name.lower() in counted:
         return name.lower()
+    if len(named) == 1 and (named[0] in counted or named[0] in vocabulary.drugs):
+        return named[0]
     known = [w.lower() for drug in vocabulary.drugs.values() for w in (drug.name, *words_of(drug))]
     near = difflib.get_close_matches(name.lower()[:100], known, cutoff=0.75)
     hint = f"Did you mean {' or '.join(near)}?" if near else "Check the spelling."

@@ -2,17 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from string import ascii_lowercase
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
 # Real words that the dictionary lacks, each close to a drug's name.
-_ALSO_WORDS = frozenset({"antero", "efficent", "eliquid", "narco", "prolly", "rosuva"})
+_ALSO_WORDS = frozenset({
+    "antero", "biotene", "caprese", "cytidine", "efficent", "eliquid", "narco", "priori", "prolly",
+    "rennie", "retinoic", "sarms", "tricare",
+})  # fmt: skip
 SHORTEST = 5  # letters; below this, too many words sound alike
 SHORTEST_WITH_A_TYPO = 7
+_COMMON = 100  # occurrences in the dictionary, which gives rare words 50
 _SAME_SOUNDS = [
     (re.compile(spelling), sound)
     for spelling, sound in [
@@ -50,11 +55,21 @@ class Speller:
             (edits, name)
             for name, edits, _ in near
             if (edits == 1 and len(name) >= SHORTEST_WITH_A_TYPO)
-            or sound_of(name) == sound_of(word)
+            or (edits <= _most_edits(name) and sound_of(name) == sound_of(word))
         ]
         if not likely or (len(likely) > 1 and not _first_is_clear(likely)):
             return word
-        return likely[0][1]
+        name = likely[0][1]
+        return word if self._is_near_another_word(word, name) else name
+
+    def _is_near_another_word(self, word: str, name: str) -> bool:
+        """A common word is likelier than a drug: "routin" is "routine", not rutin."""
+        return any(
+            english_frequency(other) >= _COMMON
+            and other not in self._names
+            and not other.startswith(name)
+            for other in _one_slip_from(word)
+        )
 
 
 def sound_of(word: str) -> str:
@@ -75,6 +90,17 @@ def _english() -> dict[str, int]:
 
 def _is_word(word: str) -> bool:
     return word in _english() or word in _ALSO_WORDS
+
+
+def _one_slip_from(word: str) -> Iterator[str]:
+    """The word with a letter dropped, added, changed or swapped. The first is seldom wrong."""
+    for at in range(1, len(word) + 1):
+        before, after = word[:at], word[at:]
+        yield before + after[1:]
+        yield before + after[1:2] + after[:1] + after[2:]
+        for letter in ascii_lowercase:
+            yield before + letter + after
+            yield before + letter + after[1:]
 
 
 def _most_edits(word: str) -> int:

@@ -3,7 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -47,9 +47,9 @@ class Forum:
 
     @cached_property
     def tags(self) -> dict[int, set[str]]:
-        resolve = self._vocabulary.resolve_drug
+        resolve = cache(self._vocabulary.drugs_named_by)
         return {
-            thread: {drug for drug in map(resolve, names) if drug}
+            thread: {drug for name in names for drug in resolve(name)}
             for thread, names in tagged_drugs(self.project).items()
             if self.index.thread_posts(thread).size
         }

@@ -106,12 +106,11 @@ def _packed(saved: ArrayFile) -> Packed:
 def _tagged_posts(project: Project, index: PostIndex, vocabulary: Vocabulary) -> list[About]:
     """Every post of a thread that the export tags with a drug discusses that drug."""
     tags = tagged_drugs(project)
-    drugs = {name: vocabulary.resolve_drug(name) for name in set().union(*tags.values())}
+    drugs = {name: vocabulary.drugs_named_by(name) for name in set().union(*tags.values())}
     return [
         (drug, index.thread_posts(thread_id))
         for thread_id, names in tags.items()
-        for name in names
-        if (drug := drugs[name])
+        for drug in {drug for name in names for drug in drugs[name]}
     ]
 
 

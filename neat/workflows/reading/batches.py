@@ -66,9 +66,9 @@ def find_batch(
 
 
 def topics_of(batch: Batch) -> dict[int, Topic]:
-    finder, resolve = pipeline_for(batch.recipe).finder, batch.recipe.vocabulary.resolve_drug
+    finder, resolve = pipeline_for(batch.recipe).finder, batch.recipe.vocabulary.drugs_named_by
     return {
-        thread: finder.topic(text, filter(None, map(resolve, tags)), alone=alone)
+        thread: finder.topic(text, [d for tag in tags for d in resolve(tag)], alone=alone)
         for thread, (text, tags, alone) in batch.threads.items()
     }
 

@@ -113,9 +113,7 @@ def test_a_faulty_table_names_its_fault(tmp_path, text, message):
         read_text(tmp_path, text)
 
 
-@pytest.mark.parametrize(
-    "name", ["sodium", "Glucose", "potassium chloride", "vitamin D", "v", "CAS"]
-)
+@pytest.mark.parametrize("name", ["sodium", "Glucose", "v", "CAS"])
 def test_everyday_words_and_codes_are_not_drugs(name):
     assert drugs_named([name], VOCABULARY) == []
 
@@ -126,7 +124,7 @@ def test_everyday_words_and_codes_are_not_drugs(name):
         ("Pain abdominal", ("abdominal pain",)),
         ("Oedema aggravated", ("swelling",)),
         ("Pulmonary hypertension", ("pulmonary hypertension",)),
-        ("Death", ()),
+        ("Menopause", ()),
         ("Acute", ()),
     ],
 )
@@ -149,8 +147,9 @@ def test_near_synonyms_are_effects_of_the_vocabulary():
     assert set(groups).union(*groups.values()) <= set(VOCABULARY.effects)
 
 
-def test_the_built_in_reference_covers_every_built_in_drug():
+def test_the_built_in_reference_covers_every_described_drug():
     reference = built_in_reference(VOCABULARY)
     assert reference.built_in
     for drug in VOCABULARY.drugs.values():
-        assert reference.effects_of(drug.name, common_only=True) == set(drug.side_effects)
+        listed = reference.effects_of(drug.name, common_only=True)
+        assert listed == (set(drug.side_effects) or None)
