@@ -1,13 +1,16 @@
-"""The thread view's files, and the routes through which it reads and saves."""
+"""The widgets' scripts, and the routes through which the thread view reads and saves."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, ValidationError, validate_call
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Mount
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+import pages.widgets
 from neat.errors import NeatError
 from neat.workflows import annotating, queue, review, spans
 from neat.workflows.labelling import notes, thread_view
@@ -65,7 +68,14 @@ WORKFLOWS: dict[str, Callable[..., Any]] = {
     "decide": review.decide,
 }
 
+
+def frame_script(_: Request) -> Response:
+    file = Path(pages.widgets.__file__).with_name("frame.js")
+    return FileResponse(file, headers={"Cache-Control": "no-cache"})
+
+
 ROUTES = [
+    Route("/frame.js", frame_script),
     Mount("/widgets", Revalidated(packages=[("pages.widgets.thread_view", "static")])),
     *(workflow_route(name, workflow) for name, workflow in WORKFLOWS.items()),
 ]

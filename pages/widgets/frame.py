@@ -23,6 +23,8 @@ def show_frame() -> st.Page:
     chosen = st.navigation([page(name) for name in allowed], position="hidden")
     st.set_page_config(f"{chosen.title} · NEAT", _ICON, "wide", initial_sidebar_state=210)
     st.html(_FOLDER / "frame.css")
+    # A module runs once, however often Streamlit draws its tag.
+    st.html('<script type="module" src="/frame.js"></script>', unsafe_allow_javascript=True)
     st.logo(_LOGO, icon_image=_ICON)
     _menu(allowed)
     if project.actor is not OWNER:

@@ -65,6 +65,7 @@ def link(name: str, label: str, /, *, icon: str | None = None, **parameters: Any
 
 
 def go_to(name: str, /, **parameters: Any) -> None:
+    """Change screen from a script, as after a click on a table's row. Back undoes it."""
     st.switch_page(page(name), query_params=_parameters(parameters))
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
 
 import streamlit as st
 
@@ -14,7 +13,6 @@ from neat.workflows.labels import list_targets
 from neat.workflows.project import Role
 from neat.workflows.queue import QueueOptions
 from neat.workflows.study import span_guideline
-from pages.widgets.links import SCREENS, go_to
 from pages.widgets.session import current_project
 
 # Streamlit runs this from a blob, where only a full address can be imported.
@@ -60,7 +58,4 @@ def _mount(screen: str, **settings: Any) -> None:
     # Without a shadow root, text selection works alike in all browsers.
     view = st.components.v2.component("thread_view", js=_LOADER, isolate_styles=False)
     data = plain({"screen": screen, "span_labels": SPAN_LABELS, **settings})
-    if followed := view(key=screen, data=data, on_link_change=lambda: None).link:
-        address = urlsplit(followed)
-        if (name := address.path.strip("/")) in SCREENS:
-            go_to(name, **dict(parse_qsl(address.query)))
+    view(key=screen, data=data)

@@ -14,12 +14,11 @@ function addStyles(name) {
   });
 }
 
-export default function mount({ parentElement, data, setTriggerValue }) {
+export default function mount({ parentElement, data }) {
   const settings = JSON.stringify(data);
   if (running.get(parentElement)?.settings !== settings) {
     running.get(parentElement)?.stop();
-    const navigate = (address) => setTriggerValue("link", address);
-    running.set(parentElement, { settings, stop: start(parentElement, data, navigate) });
+    running.set(parentElement, { settings, stop: start(parentElement, data) });
   }
   return () => {
     running.get(parentElement)?.stop();
@@ -27,9 +26,9 @@ export default function mount({ parentElement, data, setTriggerValue }) {
   };
 }
 
-function start(parent, data, navigate) {
+function start(parent, data) {
   const lifetime = new AbortController();
-  const root = h(`div.neat.${data.screen}`, { onclick: (event) => followLink(event, navigate) });
+  const root = h(`div.neat.${data.screen}`, { onclick: followLink });
   parent.append(root);
   import(SCREENS[data.screen])
     .then((screen) => lifetime.signal.aborted || screen.open(root, data, lifetime.signal, navigate))
@@ -41,10 +40,16 @@ function start(parent, data, navigate) {
 }
 
 /** Links within the app change the screen without loading the whole app again. */
-function followLink(event, navigate) {
+function followLink(event) {
   const link = event.target.closest('a[href^="/"]:not([target])');
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     navigate(link.getAttribute("href"));
   }
+}
+
+/** Streamlit follows the address whenever the browser's history moves. */
+function navigate(address) {
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
 }
