@@ -14,10 +14,11 @@ def table_rows(connection: sa.Connection) -> Sequence[Any]:
 
 
 def listing_rows(connection: sa.Connection, *, with_effects: bool) -> Sequence[Any]:
-    """Table id, names and indications of every entry, and its effects if asked for."""
+    """Table name, names and indications of every entry, and its effects if asked for."""
     listings = reference_listings.c
     effects = listings.effects if with_effects else sa.null()
-    query = sa.select(listings.table_id, listings.names, listings.treats, effects)
+    query = sa.select(reference_tables.c.name, listings.names, listings.treats, effects)
+    query = query.join_from(reference_listings, reference_tables)
     return connection.execute(query.order_by(listings.id)).all()
 
 

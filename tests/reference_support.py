@@ -14,6 +14,7 @@ def write_sider(folder):
         "CID100000002": "sodium",
         "CID100000003": "examplazole",
         "CID100000004": "citalopram",
+        "CID100000005": "magnesium",
         "CID100002909": "v",
     }
     effects = [
@@ -26,7 +27,15 @@ def write_sider(folder):
         ("CID100000003", "CID000000003", "Purple elbows"),
         ("CID100000004", "CID000000004", "Nausea"),
         ("CID100000004", "CID000146570", "Insomnia"),
+        ("CID100000005", "CID000000005", "Tremor"),
         ("CID100002909", "CID000002909", "Tremor"),
+    ]
+    links = [
+        ("C2", "LLT", "C2", "Dysarthria"),
+        ("C2", "PT", "C2", "Dysarthria"),
+        ("C2", "PT", "C3", "Osteoarthritis"),
+        ("C4", "LLT", "C4", "Buzzing of an odd kind"),
+        ("C4", "PT", "C5", "Tinnitus"),
     ]
     frequencies = [
         ("", "0.5%", "0.005", "Diarrhoea"),
@@ -35,7 +44,10 @@ def write_sider(folder):
         ("placebo", "9%", "0.09", "Alopecia"),
     ]
     files = {
-        "meddra_all_se": [(flat, stereo, "C1", "PT", "C1", term) for flat, stereo, term in effects],
+        "meddra_all_se": [
+            *((flat, stereo, "C1", "PT", "C1", term) for flat, stereo, term in effects),
+            *(("CID100000004", "CID000146570", *link) for link in links),
+        ],
         "meddra_freq": [
             ("CID100000001", "CID000000001", "C1", arm, words, low, low, "PT", "C1", term)
             for arm, words, low, term in frequencies
@@ -49,6 +61,38 @@ def write_sider(folder):
     (folder / "drug_names.tsv").write_text(_lines(names.items(), "\t"))
     for name, rows in files.items():
         (folder / f"{name}.tsv.gz").write_bytes(gzip.compress(_lines(rows, "\t").encode()))
+    return folder
+
+
+def write_meddra(folder):
+    """A release of three preferred terms, with invented codes and classes."""
+    lowest = [
+        ("90000001", "Nausea", "90000001", "Y"),
+        ("90000002", "Somnolence", "90000002", "Y"),
+        ("90000003", "Tinnitus", "90000003", "Y"),
+        ("90000004", "Purple elbows", "90000003", "Y"),
+        ("90000005", "Headache", "90000001", "N"),
+        ("90000006", "M\u00e9ni\u00e8re's buzz", "90000003", "Y"),
+    ]
+    paths = [
+        ("90000001", "Nausea", "Gut troubles", "Y"),
+        ("90000002", "Somnolence", "Nerve troubles", "Y"),
+        ("90000002", "Somnolence", "Mind troubles", "N"),
+        ("90000003", "Tinnitus", "Ear troubles", "Y"),
+    ]
+    files = {
+        "llt": [(*row[:3], *[""] * 6, row[3], "", "") for row in lowest],
+        "mdhier": [
+            (code, "1", "2", "3", name, "High", "Group", soc, "Soc", "", "3", primary, "")
+            for code, name, soc, primary in paths
+        ],
+        "meddra_release": [("99.1", "English", "", "", "", "")],
+    }
+    (folder / "MedAscii").mkdir(parents=True)
+    for name, rows in files.items():
+        (folder / "MedAscii" / f"{name}.asc").write_text(
+            _lines(rows, "$"), "cp1252", newline="\r\n"
+        )
     return folder
 
 

@@ -49,12 +49,16 @@ class Drug:
 
 @dataclass(frozen=True)
 class Effect:
-    """`terms` are clinical synonyms, as reference tables write them. `phrases` are patients'."""
+    """`terms` are clinical synonyms, as reference tables write them. `phrases` are patients'.
+
+    `system` is the organ class, and `clinical_name` the term to look up in MedDRA.
+    """
 
     name: str
     system: str = ""
     terms: tuple[str, ...] = ()
     phrases: tuple[str, ...] = ()
+    clinical_name: str = ""
 
     WORD_FIELDS: ClassVar = ("phrases", "terms")
 

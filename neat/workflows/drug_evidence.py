@@ -97,8 +97,8 @@ def drug_summary(project: Project, drug: str) -> DrugSummary:
         discussing=len(discussing),
         reporting=len(reports.reporters(reports.statements_on(drug).post)),
         anonymous=int((discussing < 0).sum()),
-        reference=reference.name,
-        reference_built_in=reference.built_in,
+        reference=reference.source_of(drug) or reference.name,
+        reference_built_in=reference.is_built_in_for(drug),
         in_reference=reference.effects_of(drug) is not None,
     )
 

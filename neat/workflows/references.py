@@ -1,10 +1,11 @@
-"""Loading, listing and removing a project's reference tables."""
+"""Loading, listing and removing a project's reference tables, and its MedDRA release."""
 
 import hashlib
 import json
 import re
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from db import knowledge as queries
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.text.references.files import read_reference
+from neat.text.references.meddra import StandardTerms, is_meddra, read_meddra
 from neat.text.references.names import drugs_named
 from neat.text.references.table import Listing, Reference, new_drugs
-from neat.workflows.knowledge import project_vocabulary
+from neat.workflows.knowledge import meddra_file, project_vocabulary, standard_terms
 from neat.workflows.project import Project, Role
+from neat.workflows.storage.array_files import replacing
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,16 @@ class AddedTable:
 def add_reference(project: Project, path: str | Path, *, name: str | None = None) -> AddedTable:
     """Load SIDER, OnSIDES, the People on Drugs table or a table of drugs and effects.
 
-    Loaded tables are used together, in place of the built-in one. A table replaces an earlier one
-    of the same name.
+    Loaded tables are used together, and the built-in one answers for the drugs that they lack.
+    A table replaces an earlier one of the same name.
     """
     project.require(Role.ADMIN)
-    found_name, listings = read_reference(Path(path).expanduser())
+    path = Path(path).expanduser()
+    if is_meddra(path):
+        raise NeatError(
+            f"{path.name} holds MedDRA, which names no drugs. Load it as standard terms."
+        )
+    found_name, listings = read_reference(path)
     added = _describe(project, (name or "").strip() or found_name, listings)
     # Taking the wrong file would turn its first column into drugs to look for in every post.
     if not added.pairs:
@@ -75,7 +83,7 @@ def add_reference(project: Project, path: str | Path, *, name: str | None = None
             f"drug {drug[:60]!r} and the effect {effect[:60]!r}. Check the order of the columns, "
             "or add these words to the vocabulary first."
         )
-    rows = [vars(listing) for listing in listings]
+    rows = [{"names": e.names, "effects": e.effects, "treats": e.treats} for e in listings]
     digest = hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]
     with project.store.write() as connection:
         queries.put_table(connection, added.name, digest, project.actor.name, rows)
@@ -85,11 +93,46 @@ def add_reference(project: Project, path: str | Path, *, name: str | None = None
 
 def add_uploaded_reference(project: Project, files: Mapping[str, bytes]) -> AddedTable:
     """Load one table from the contents of its files, by file name."""
+    with uploaded(files) as path:
+        return add_reference(project, path)
+
+
+@contextmanager
+def uploaded(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """Files' contents as a temporary file, or as a folder if there are several."""
     with tempfile.TemporaryDirectory(prefix="neat-reference-") as folder:
         paths = [Path(folder, _plain_file_name(name)) for name in files]
         for path, content in zip(paths, files.values(), strict=True):
             path.write_bytes(content)
-        return add_reference(project, paths[0] if len(paths) == 1 else folder)
+        yield paths[0] if len(paths) == 1 else Path(folder)
+
+
+def add_meddra(project: Project, path: str | Path) -> StandardTerms:
+    """Load an English MedDRA release, in place of any earlier one, for preferred terms and codes.
+
+    `path` is its folder, an archive of it, or one of the files in `MedAscii`.
+    """
+    project.require(Role.ADMIN)
+    release = read_meddra(Path(path).expanduser())
+    terms = StandardTerms(project_vocabulary(project), release)
+    if not terms.coded:
+        raise NeatError(
+            f"{release.name} has a term for none of NEAT's side effects. Load the English release."
+        )
+    with replacing(meddra_file(project)) as temporary:
+        temporary.write_text(json.dumps(release._asdict()), encoding="utf-8")
+    with project.store.write() as connection:
+        record_event(connection, project.actor.name, "loaded a reference", name=release.name)
+    return terms
+
+
+def remove_meddra(project: Project) -> None:
+    project.require(Role.ADMIN)
+    if (name := standard_terms(project).release) is None:
+        raise NeatError("No MedDRA release is loaded.")
+    meddra_file(project).unlink(missing_ok=True)
+    with project.store.write() as connection:
+        record_event(connection, project.actor.name, "removed a reference", name=name)
 
 
 def _plain_file_name(name: str) -> str:
@@ -97,7 +140,7 @@ def _plain_file_name(name: str) -> str:
 
 
 def list_references(project: Project) -> list[LoadedTable]:
-    """Empty while the built-in table is in use."""
+    """The loaded tables, without the built-in one."""
     with project.store.read() as connection:
         entries = queries.listing_counts(connection)
         rows = queries.table_rows(connection)

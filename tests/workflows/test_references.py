@@ -1,4 +1,5 @@
 import json
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -6,17 +7,24 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from neat.errors import ForbiddenError, NeatError
-from neat.workflows.knowledge import project_reference, project_vocabulary, vocabulary_folder
+from neat.workflows.knowledge import (
+    project_reference,
+    project_vocabulary,
+    standard_terms,
+    vocabulary_folder,
+)
 from neat.workflows.project import Actor, Role
 from neat.workflows.reference_download import PUBLIC_TABLES, fetch_reference
 from neat.workflows.references import (
+    add_meddra,
     add_reference,
     add_uploaded_reference,
     list_references,
+    remove_meddra,
     remove_reference,
 )
 from neat.workflows.vocabulary_edits import list_edits, map_word, undo_edit
-from tests.reference_support import write_onsides, write_sider
+from tests.reference_support import write_meddra, write_onsides, write_sider
 from tests.support import run_neat
 
 
@@ -36,12 +44,16 @@ def mirror(sider, monkeypatch):
         server.shutdown()
 
 
-def test_a_table_replaces_the_built_in_one_until_it_is_removed(project, sider):
+def test_a_table_answers_for_its_own_drugs_until_it_is_removed(project, sider):
     built_in = project_reference(project)
     added = add_reference(project, sider)
     assert (added.drugs, added.new_drugs, added.skipped_names) == (5, 1, ["sodium"])
-    assert not project_reference(project).built_in
-    assert project_reference(project).effects_of("semaglutide") is None
+    reference = project_reference(project)
+    assert not reference.built_in
+    drugs = ("citalopram", "semaglutide", "nattokinase")
+    assert [reference.source_of(drug) for drug in drugs] == ["SIDER", built_in.name, None]
+    assert [reference.is_built_in_for(drug) for drug in drugs] == [False, True, False]
+    assert [reference.is_listed(drug, "vomiting") for drug in drugs] == [False, True, None]
     assert project_vocabulary(project).resolve_drug("Examplazole HCl") == "examplazole"
     assert project_vocabulary(project).resolve_drug("sodium") is None
 
@@ -57,6 +69,8 @@ def test_tables_are_used_together_and_adding_one_again_changes_nothing(project, 
     add_uploaded_reference(project, {"../ours.csv": b"Synthroid,acne\nOzempic,nausea\n"})
     before = project_reference(project)
     assert {"acne", "tremor"} <= before.effects_of("levothyroxine")
+    assert before.source_of("levothyroxine") == "SIDER and _ours.csv"
+    assert before.source_of("citalopram") == "SIDER"
     add_reference(project, sider)
     assert len(list_references(project)) == 2
     assert project_reference(project).fingerprint == before.fingerprint
@@ -87,7 +101,7 @@ def test_a_tables_drug_can_be_merged_into_another_or_dropped(project, sider):
     assert map_word(project, "drug", "examplazole", "Prilosec") == "omeprazole"
     assert project_reference(project).effects_of("omeprazole") == {"headache"}
     undo_edit(project, list_edits(project)[0].id)
-    assert project_reference(project).effects_of("omeprazole") is None
+    assert project_reference(project).is_built_in_for("omeprazole")
     map_word(project, "drug", "examplazole", None)
     assert "examplazole" not in project_vocabulary(project).drugs
 
@@ -110,13 +124,51 @@ def test_the_projects_own_files_are_noticed(project):
     assert project_reference(project).effects_of("examplamab") == {"dizziness"}
 
 
+def test_effects_have_an_organ_class_without_any_download(project):
+    terms = standard_terms(project)
+    assert terms["nausea"] == ("Digestive", None, None, None)
+    assert terms["purple elbows"].organ_class == "Unclassified"
+    assert terms.release is None and terms.coded == 0
+
+
+@pytest.mark.parametrize("part", ["release", "release/MedAscii/llt.asc", "release.zip"])
+def test_meddra_gives_current_preferred_terms_and_their_primary_class(project, tmp_path, part):
+    shutil.make_archive(tmp_path / "release", "zip", write_meddra(tmp_path / "release"))
+    assert add_meddra(project, tmp_path / part).release == "MedDRA 99.1"
+    terms = standard_terms(project)
+    assert terms["drowsiness"] == ("Nervous system", "Somnolence", "90000002", "Nerve troubles")
+    assert terms["headache"].code is None
+    map_word(project, "effect", "purple elbows", "purple elbows")
+    assert standard_terms(project)["purple elbows"].preferred_term == "Tinnitus"
+    remove_meddra(project)
+    assert standard_terms(project)["drowsiness"].code is None
+
+
+def test_a_faulty_meddra_release_names_its_fault_and_loads_nothing(project, tmp_path):
+    folder = write_meddra(tmp_path / "release") / "MedAscii"
+    with pytest.raises(NeatError, match="holds MedDRA"):
+        add_reference(project, folder)
+    (folder / "llt.asc").write_text("1$Uebelkeit$90000001$$$$$$$Y$$\n")
+    with pytest.raises(NeatError, match="Load the English release"):
+        add_meddra(project, folder)
+    (folder / "llt.asc").write_text("1$Nausea$90000001$$$$$$$Y$$\n2$Somnol")
+    with pytest.raises(NeatError, match=r"llt\.asc, line 2"):
+        add_meddra(project, folder)
+    (folder / "mdhier.asc").unlink()
+    with pytest.raises(NeatError, match=r"has no mdhier\.asc"):
+        add_meddra(project, folder)
+    assert standard_terms(project).release is None
+
+
 def test_roles(project, sider):
     annotator = project.acting_as(Actor("ann", Role.ANNOTATOR))
     viewer = project.acting_as(Actor("vi", Role.VIEWER))
     for refused in (
         lambda: add_reference(annotator, sider),
         lambda: remove_reference(annotator, "SIDER"),
-        lambda: map_word(viewer, "drug", "met", "metformin"),
+        lambda: add_meddra(annotator, sider),
+        lambda: remove_meddra(annotator),
+        lambda: map_word(viewer, "drug", "metfo", "metformin"),
         lambda: undo_edit(viewer, 1),
     ):
         with pytest.raises(ForbiddenError):

@@ -22,6 +22,7 @@ _BRITISH = re.compile("|".join(_AMERICAN))
 
 class _NameRules(NamedTuple):
     everyday_words: frozenset[str]
+    cut_short: frozenset[str]
     names: dict[str, str]
     compounds: dict[str, str]
     near_synonyms: dict[str, list[str]]
@@ -32,7 +33,8 @@ def _rules() -> _NameRules:
     rules = tomllib.loads((BUILT_IN / "reference_names.toml").read_text(encoding="utf-8"))
     names = {word_key(name): drug for name, drug in rules["names"].items()}
     everyday_words = frozenset(rules["everyday_words"].split())
-    return _NameRules(everyday_words, names, rules["compounds"], rules["near_synonyms"])
+    cut_short = frozenset(rules["cut_short"].split())
+    return _NameRules(everyday_words, cut_short, names, rules["compounds"], rules["near_synonyms"])
 
 
 def near_synonyms(effect: str) -> list[str]:
@@ -43,6 +45,11 @@ def near_synonyms(effect: str) -> list[str]:
 def compound_name(compound_id: str) -> str | None:
     """The drug behind one of SIDER's ids, where SIDER's own name would mislead."""
     return _rules().compounds.get(compound_id)
+
+
+def is_cut_short(name: str) -> bool:
+    """Whether a name in SIDER is a piece of another drug's, such as "calcium" of a calcium salt."""
+    return word_key(name) in _rules().cut_short
 
 
 def drugs_named(names: Sequence[str], vocabulary: Vocabulary) -> list[str]:

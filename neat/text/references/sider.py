@@ -1,17 +1,23 @@
 """Reads SIDER 4.1: effects, their frequencies and indications, from its own files."""
 
 import gzip
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from neat.errors import NeatError
-from neat.text.references.names import compound_name
+from neat.text.references.names import compound_name, is_cut_short
 from neat.text.references.table import Listing
 
 NAMES = "drug_names.tsv"
 EFFECTS = "meddra_all_se.tsv"
 FREQUENCIES = "meddra_freq.tsv"
 INDICATIONS = "meddra_all_indications.tsv"
+
+# Where a row holds the id of the label's own term. The last three columns are always a MedDRA
+# level, the id of a term at that level, and its name.
+_LABEL_TERM = {EFFECTS: 2, FREQUENCIES: 2, INDICATIONS: 1}
+_COLUMNS = {NAMES: 2, EFFECTS: 6, FREQUENCIES: 10, INDICATIONS: 7}
 
 
 def is_sider(path: Path) -> bool:
@@ -29,7 +35,7 @@ def read_sider(path: Path) -> list[Listing]:
             f"SIDER's files name drugs by id, and {NAMES} is not beside them. "
             "Add it, or run `neat reference fetch sider`."
         )
-    names = {row[0]: row[1] for row in _rows(folder, NAMES, 2)}
+    names = {row[0]: row[1] for row in _rows(folder, NAMES) if not is_cut_short(row[1])}
     listings: dict[str, Listing] = {}
     for flat_id, stereo_id, term, frequency in _effects(folder):
         name = compound_name(stereo_id) or compound_name(flat_id) or names.get(flat_id)
@@ -37,7 +43,7 @@ def read_sider(path: Path) -> list[Listing]:
             if name not in listings:
                 listings[name] = Listing((name,))
             listings[name].add(term, frequency)
-    for flat_id, _, method, _, level, _, term in _rows(folder, INDICATIONS, 7):
+    for flat_id, _, method, _, level, _, term in _sound_rows(folder, INDICATIONS):
         listing = listings.get(compound_name(flat_id) or names.get(flat_id, ""))
         # The other methods also take in any illness that the label happens to mention.
         if listing and method == "NLP_indication" and level == "PT" and term not in listing.treats:
@@ -46,18 +52,39 @@ def read_sider(path: Path) -> list[Listing]:
 
 
 def _effects(folder: Path) -> Iterator[tuple[str, str, str, float | None]]:
-    for flat_id, stereo_id, *_, term in _rows(folder, EFFECTS, 6):
+    for flat_id, stereo_id, *_, term in _sound_rows(folder, EFFECTS):
         yield flat_id, stereo_id, term, None
-    for flat_id, stereo_id, _, placebo, _, lower_bound, *_, term in _rows(folder, FREQUENCIES, 10):
+    for flat_id, stereo_id, _, placebo, _, lower_bound, *_, term in _sound_rows(
+        folder, FREQUENCIES
+    ):
         if not placebo:
             yield flat_id, stereo_id, term, float(lower_bound)
+
+
+def _sound_rows(folder: Path, name: str) -> list[list[str]]:
+    """The rows without SIDER's stray preferred terms.
+
+    In MedDRA a term has one preferred term. SIDER gives some terms several, of which at most one
+    is right: dysarthria has itself and osteoarthritis. Only the label's own term counts then.
+    """
+    rows, label_term = list(_rows(folder, name)), _LABEL_TERM[name]
+    preferred = defaultdict(set)
+    for row in rows:
+        if row[-3] == "PT":
+            preferred[row[label_term]].add(row[-2])
+    return [
+        row
+        for row in rows
+        if row[-3] != "PT" or row[-2] == row[label_term] or len(preferred[row[label_term]]) == 1
+    ]
 
 
 def _find(folder: Path, name: str) -> Path | None:
     return next((path for path in (folder / f"{name}.gz", folder / name) if path.is_file()), None)
 
 
-def _rows(folder: Path, name: str, columns: int) -> Iterator[list[str]]:
+def _rows(folder: Path, name: str) -> Iterator[list[str]]:
+    columns = _COLUMNS[name]
     if (path := _find(folder, name)) is None:
         return
     opener = gzip.open if path.suffix == ".gz" else open

@@ -22,6 +22,7 @@ class Listing:
     names: tuple[str, ...]
     effects: dict[str, float | None] = field(default_factory=dict)
     treats: tuple[str, ...] = ()
+    table: str = ""  # its table's name, where several tables are used together
 
     def add(self, term: str, frequency: float | None = None) -> None:
         """A term that comes twice, as from two trials, keeps its highest frequency."""
@@ -33,7 +34,10 @@ def highest(first: float | None, second: float | None) -> float | None:
 
 
 class Reference:
-    """Listed effects by drug, in the vocabulary's concepts."""
+    """Listed effects by drug, in the vocabulary's concepts.
+
+    The `fallback` answers for the drugs that have no listing here.
+    """
 
     def __init__(
         self,
@@ -43,10 +47,12 @@ class Reference:
         *,
         fingerprint: str,
         built_in: bool = False,
+        fallback: "Reference | None" = None,
     ) -> None:
         self.name = name
         self.fingerprint = fingerprint
         self.built_in = built_in
+        self._fallback = fallback
         self._vocabulary = vocabulary
         self._listings: dict[str, list[Listing]] = defaultdict(list)
         for listing in listings:
@@ -56,7 +62,18 @@ class Reference:
 
     @property
     def drugs(self) -> list[str]:
+        """Those with a listing of their own, without the fallback's."""
         return sorted(self._listings)
+
+    def source_of(self, drug: str) -> str | None:
+        """The name of the table that answers for a drug; None if none does."""
+        if drug not in self._listings:
+            return self._fallback.source_of(drug) if self._fallback else None
+        return " and ".join(sorted({entry.table or self.name for entry in self._listings[drug]}))
+
+    def is_built_in_for(self, drug: str) -> bool:
+        """Whether the answer is the built-in table's, whose silence does not mean unlisted."""
+        return self.built_in or (drug not in self._listings and self.source_of(drug) is not None)
 
     def effects_of(self, drug: str, common_only: bool = False) -> frozenset[str] | None:
         """None for a drug that the reference lacks.
@@ -74,7 +91,9 @@ class Reference:
 
     def is_listed(self, drug: str, effect: str) -> bool | None:
         """None for a drug that the reference lacks."""
-        return self.listed_as(drug, effect) is not None if drug in self._listings else None
+        if self.frequencies(drug) is None:
+            return None
+        return self.listed_as(drug, effect) is not None
 
     def listed_as(self, drug: str, effect: str) -> str | None:
         """The effect itself if it is listed for the drug, else a listed near-synonym, else None."""
@@ -84,7 +103,7 @@ class Reference:
     def frequencies(self, drug: str) -> Mapping[str, float | None] | None:
         """Each listed effect's highest stated frequency, or None where none is stated."""
         if drug not in self._listings:
-            return None
+            return self._fallback.frequencies(drug) if self._fallback else None
         if drug not in self._frequencies:
             found: dict[str, float | None] = {}
             for listing in self._listings[drug]:

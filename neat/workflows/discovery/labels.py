@@ -52,6 +52,9 @@ def labelled_threads(
         for thread in threads
     }
     source = forum.reference.name + (", frequency 1% or more" if stated_only else "")
+    used = {drug for drugs in tested.values() for drug in drugs}
+    if not forum.reference.built_in and any(map(forum.reference.is_built_in_for, used)):
+        source += ", and the built-in table for the drugs that it lacks"
     return LabelledThreads(source, threads, tested)
 
 

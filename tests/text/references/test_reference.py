@@ -29,8 +29,13 @@ def test_sider_is_read_from_its_folder_or_any_file(tmp_path, part):
     drugs = ["citalopram", "cyclosporine", "escitalopram", "examplazole", "levothyroxine"]
     assert (sider.name, sider.drugs) == ("SIDER", drugs)
     assert sider.effects_of("citalopram") == {"nausea"}
-    assert sider.effects_of("escitalopram") == {"insomnia"}
+    assert "insomnia" in sider.effects_of("escitalopram")
     assert sider.effects_of("semaglutide") is None
+
+
+def test_a_preferred_term_of_siders_counts_only_where_it_is_the_only_one(tmp_path):
+    listed = read(write_sider(tmp_path)).effects_of("escitalopram")
+    assert listed == {"insomnia", "slurred speech", "tinnitus"}
 
 
 def test_common_leaves_out_only_what_is_known_to_be_rare(tmp_path):
