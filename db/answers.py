@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from db.database import among
 from db.labels import annotator_id, annotator_named, latest_labels
+from db.posts import IS_VISIBLE
 from db.schema.annotation import annotators, claims, labels, targets
 from db.schema.corpus import posts, published
 
@@ -34,9 +35,7 @@ _STATE = sa.select(
 )
 _REQUEST = sa.select(labels.c.id).where(labels.c.request == sa.bindparam("request")).limit(1)
 _ACTIVE_TARGETS = sa.select(targets.c.id).where(~targets.c.retired)
-_PUBLISHED_POSTS = sa.select(posts.c.id).where(
-    posts.c.id.in_(_POST_IDS), posts.c.id + 0 <= sa.select(published.c.post_id).scalar_subquery()
-)
+_PUBLISHED_POSTS = sa.select(posts.c.id).where(posts.c.id.in_(_POST_IDS), IS_VISIBLE)
 
 
 def own_latest(connection: sa.Connection, name: str, post_ids: Iterable[int]) -> Sequence[Any]:

@@ -49,7 +49,7 @@ def delete_member(connection: sa.Connection, member_id: int) -> None:
 def replace_texts(connection: sa.Connection, texts: Mapping[int, str]) -> None:
     """The one exception to fixed text. The lengths must stay, so that all offsets hold."""
     old = sa.select(sa.literal("delete"), posts.c.id, posts.c.text).where(among(posts.c.id, texts))
-    connection.execute(SEARCH_COMMANDS.insert().from_select(SEARCH_COMMANDS.c.keys(), old))
+    connection.execute(SEARCH_COMMANDS.insert().from_select(["post_search", "rowid", "text"], old))
     for post_id, text in texts.items():
         connection.execute(posts.update().where(posts.c.id == post_id).values(text=text))
         connection.execute(SEARCH_COMMANDS.insert().values(rowid=post_id, text=text))

@@ -6,9 +6,18 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from db.database import among, driver, insert_rows
-from db.posts import publication
-from db.schema.annotation import decisions, labels, links, notes, spans, targets
+from db.database import Rows, among, driver, insert_rows
+from db.posts import only_held_by, posts_only_held_by, publication
+from db.schema.annotation import (
+    decisions,
+    label_holdings,
+    labels,
+    links,
+    notes,
+    span_holdings,
+    spans,
+    targets,
+)
 from db.schema.corpus import (
     forgotten_members,
     imports,
@@ -17,16 +26,11 @@ from db.schema.corpus import (
     posts,
     published,
     sources,
-    thanks_changes,
+    thread_drugs,
     threads,
 )
 
-# Each table of changes, the table that it changes, and its column that names the changed row.
-THANKS_CHANGES = (
-    (thanks_changes, posts, thanks_changes.c.post_id),
-    (member_thanks_changes, members, member_thanks_changes.c.member_id),
-)
-SEARCH_COMMANDS = sa.table("post_search", *map(sa.column, ("post_search", "rowid", "text")))
+SEARCH_COMMANDS = sa.table("post_search", *map(sa.column, ("post_search", "rank", "rowid", "text")))
 
 
 def begin_import(connection: sa.Connection, description: str, imported_by: str) -> sa.Row[Any]:
@@ -49,6 +53,10 @@ def begin_import(connection: sa.Connection, description: str, imported_by: str) 
 
 def source_id(connection: sa.Connection, name: str) -> int | None:
     return connection.scalar(sa.select(sources.c.id).where(sources.c.name == name))
+
+
+def has_posts(connection: sa.Connection, source: int) -> bool:
+    return bool(connection.scalar(sa.exists().where(posts.c.source_id == source).select()))
 
 
 def forgotten_keys(connection: sa.Connection, source: int) -> set[str]:
@@ -75,24 +83,44 @@ def stage_posts(connection: sa.Connection, rows: list[tuple[Any, ...]]) -> None:
         )
 
 
-def stage_thanks(connection: sa.Connection, changes: sa.Table, rows: list[tuple[Any, ...]]) -> None:
-    """Rows are the import, the post or member, and the old and new thanks. The last one counts."""
-    statement = f"INSERT OR REPLACE INTO {changes.name} VALUES (?, ?, ?, ?)"
+def stage_member_thanks(connection: sa.Connection, rows: list[tuple[Any, ...]]) -> None:
+    """Rows are the import, the member, and the old and new thanks. The last one counts."""
+    statement = "INSERT OR REPLACE INTO member_thanks_changes VALUES (?, ?, ?, ?)"
     driver(connection).executemany(statement, rows)
 
 
-def label_history(connection: sa.Connection, post_ids: Iterable[int]) -> Sequence[sa.Row[Any]]:
+def add_tags(connection: sa.Connection, tags: set[tuple[int, str, int]]) -> int:
+    """Each is a thread, a drug and an import. Returns how many no import had given before."""
+    query = sa.select(*thread_drugs.c["thread_id", "name"])
+    query = query.where(among(thread_drugs.c.thread_id, {tag[0] for tag in tags}))
+    known = set(map(tuple, connection.execute(query))) if tags else set()
+    insert_rows(connection, thread_drugs, sorted(tags), ignore_known=True)
+    return len({tag[:2] for tag in tags} - known)
+
+
+def label_history(connection: sa.Connection, post_ids: Iterable[int]) -> Rows:
     """Every answer ever given on these posts, oldest first."""
-    query = sa.select(*labels.c["post_id", "target_id", "annotator_id", "answer", "import_id"])
+    query = sa.select(
+        *labels.c["post_id", "target_id", "annotator_id", "answer", "import_id", "id"]
+    )
     query = query.where(among(labels.c.post_id, post_ids)).order_by(labels.c.id)
     return connection.execute(query).all()
 
 
-def span_history(connection: sa.Connection, post_ids: Iterable[int]) -> set[tuple[Any, ...]]:
-    """Every span ever marked on these posts, the removed ones too."""
-    query = sa.select(*spans.c["post_id", "annotator_id", "start", "end", "label"])
+def imported_answers(connection: sa.Connection, post_id: int) -> set[tuple[str, str]]:
+    """Each under the names that its target goes by, in lower case."""
+    query = sa.select(labels.c.answer, targets.c.name, targets.c.built_in).join_from(
+        labels, targets
+    )
+    rows = connection.execute(query.where(labels.c.post_id == post_id, labels.c.import_id > 0))
+    return {(name.casefold(), answer) for answer, *names in rows for name in names if name}
+
+
+def span_history(connection: sa.Connection, post_ids: Iterable[int]) -> dict[tuple[Any, ...], int]:
+    """The id of every span ever marked on these posts, the removed ones too."""
+    query = sa.select(*spans.c["post_id", "annotator_id", "start", "end", "label", "id"])
     query = query.where(among(spans.c.post_id, post_ids), spans.c.origin != "rejected")
-    return set(map(tuple, connection.execute(query)))
+    return {tuple(key): span_id for *key, span_id in connection.execute(query)}
 
 
 def add_spans(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
@@ -100,18 +128,27 @@ def add_spans(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
         connection.execute(spans.insert(), rows)
 
 
-def publish(connection: sa.Connection, import_id: int, summary: dict[str, Any]) -> None:
+def publish(
+    connection: sa.Connection, import_id: int, summary: dict[str, Any], unsettled: Any
+) -> None:
     last = publication(connection)
     highest = {
         name: max(last._mapping[name], connection.scalar(sa.func.max(table.c.id).select()) or 0)
         for name, table in (("post_id", posts), ("thread_id", threads), ("member_id", members))
     }
-    for changes, table, changed_id in THANKS_CHANGES:
-        changed = table.update().where(changes.c.import_id == import_id, changed_id == table.c.id)
-        connection.execute(changed.values(thanks=changes.c.new))
-    this_import = imports.update().where(imports.c.id == import_id)
-    connection.execute(this_import.values(last_post_id=highest["post_id"], summary=summary))
+    changes = member_thanks_changes.c
+    changed = members.update().where(
+        changes.import_id == import_id, changes.member_id == members.c.id
+    )
+    connection.execute(changed.values(thanks=changes.new))
+    change_import(
+        connection, import_id, last_post_id=highest["post_id"], summary=summary, unsettled=unsettled
+    )
     connection.execute(published.update().values(import_id=import_id, **highest))
+
+
+def change_import(connection: sa.Connection, import_id: int, **values: Any) -> None:
+    connection.execute(imports.update().where(imports.c.id == import_id).values(values))
 
 
 def renew_revision(connection: sa.Connection) -> None:
@@ -123,21 +160,31 @@ def delete_posts(connection: sa.Connection, post_ids: list[int]) -> None:
     """Delete posts with their search entries and everything that refers to them."""
     chosen = among(posts.c.id, post_ids)
     entries = sa.select(sa.literal("delete"), posts.c.id, posts.c.text).where(chosen)
-    connection.execute(SEARCH_COMMANDS.insert().from_select(SEARCH_COMMANDS.c.keys(), entries))
+    connection.execute(
+        SEARCH_COMMANDS.insert().from_select(["post_search", "rowid", "text"], entries)
+    )
     connection.execute(posts.delete().where(chosen))
 
 
-def discard_unpublished(connection: sa.Connection, limit: int = 5000) -> bool:
-    """Delete some of what an unfinished import left. Returns whether more may be left."""
+def merge_search_parts(connection: sa.Connection, *, first: bool) -> bool:
+    """One short step of dropping deleted words from the index. Returns whether more are needed."""
+    before = driver(connection).total_changes
+    step = SEARCH_COMMANDS.insert().values(post_search="merge", rank=-200 if first else 200)
+    connection.execute(step)
+    return driver(connection).total_changes - before > 1
+
+
+def discard_unpublished(connection: sa.Connection, limit: int = 2000) -> int:
+    """Delete some of what an unfinished import left. Returns how many posts, and 0 once done."""
     last = publication(connection)
     staged = sa.select(posts.c.id).where(posts.c.id > last.post_id).limit(limit)
     if post_ids := list(connection.scalars(staged)):
         delete_posts(connection, post_ids)
-        return True
+        return len(post_ids)
     connection.execute(threads.delete().where(threads.c.id > last.thread_id))
     connection.execute(members.delete().where(members.c.id > last.member_id))
     connection.execute(imports.delete().where(imports.c.id > last.import_id))
-    return False
+    return 0
 
 
 def import_rows(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
@@ -146,29 +193,25 @@ def import_rows(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
     return connection.execute(query.order_by(imports.c.id.desc())).all()
 
 
-def _added_by(batch: sa.Row[Any]) -> sa.ColumnElement[bool]:
-    return posts.c.id.between(batch.first_post_id, batch.last_post_id)
-
-
-def post_ids(connection: sa.Connection, batch: sa.Row[Any]) -> list[int]:
-    """The posts that an import added and that are still there."""
-    return list(connection.scalars(sa.select(posts.c.id).where(_added_by(batch))))
-
-
 def post_count(connection: sa.Connection, batch: sa.Row[Any]) -> int:
-    return connection.execute(sa.select(sa.func.count()).where(_added_by(batch))).scalar_one()
+    """How many posts no other import holds."""
+    counted = sa.select(sa.func.count()).select_from(posts_only_held_by(batch).subquery())
+    return connection.execute(counted).scalar_one()
 
 
 def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, int]:
-    """Counts of what people or other imports have added to this import's posts and spans."""
+    """Counts of what people or other imports have added to the posts and spans that go with it."""
 
     def on_its_posts(table: sa.Table) -> sa.ColumnElement[bool]:
-        return table.c.post_id.between(batch.first_post_id, batch.last_post_id)
+        return only_held_by(batch, table.c.post_id)
+
+    def only_its(table: sa.Table) -> sa.ColumnElement[bool]:
+        return table.c.import_id.is_not_distinct_from(batch.id) & _heir(table, batch.id).is_(None)
 
     def from_elsewhere(table: sa.Table) -> sa.ColumnElement[bool]:
-        return on_its_posts(table) & table.c.import_id.is_distinct_from(batch.id)
+        return on_its_posts(table) & ~only_its(table)
 
-    lost_spans = sa.select(spans.c.id).where(on_its_posts(spans) | (spans.c.import_id == batch.id))
+    lost_spans = sa.select(spans.c.id).where(on_its_posts(spans) | only_its(spans))
     lost_links = links.c.from_span_id.in_(lost_spans) | links.c.to_span_id.in_(lost_spans)
     answered = from_elsewhere(labels) & labels.c.answer.in_(("yes", "no", "unsure"))
     queries = {
@@ -185,34 +228,46 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
     return {name: count for name, count in counts.items() if count}
 
 
+def _heir(table: sa.Table, import_id: int) -> sa.ScalarSelect[int]:
+    """The first other import that holds a label or a span."""
+    holdings = (label_holdings if table is labels else span_holdings).c
+    first = sa.select(sa.func.min(holdings.import_id)).correlate(table)
+    return first.where(
+        holdings.row_id == table.c.id, holdings.import_id != import_id
+    ).scalar_subquery()
+
+
+def withdraw(connection: sa.Connection, import_id: int) -> None:
+    """Hide the posts that only it holds, and take back its labels, spans, tags and thanks."""
+    _revert_member_thanks(connection, import_id)
+    for table in (labels, spans):
+        its, heir = table.c.import_id == import_id, _heir(table, import_id)
+        connection.execute(table.update().where(its, heir.is_not(None)).values(import_id=heir))
+        connection.execute(table.delete().where(its))
+    connection.execute(thread_drugs.delete().where(thread_drugs.c.import_id == import_id))
+    change_import(connection, import_id, withdrawn=True)
+
+
 def delete_import(connection: sa.Connection, import_id: int) -> None:
-    """Delete its labels, spans and drug tags, and put back the thanks that it changed."""
-    for changes, table, changed_id in THANKS_CHANGES:
-        _revert_thanks(connection, import_id, changes, table, changed_id)
-    connection.execute(labels.delete().where(labels.c.import_id == import_id))
+    """A target that it brought stays if it is in use."""
     in_use = sa.union(sa.select(labels.c.target_id), sa.select(decisions.c.target_id))
     adopted = targets.update().where(targets.c.import_id == import_id, targets.c.id.in_(in_use))
     connection.execute(adopted.values(import_id=None))
     connection.execute(imports.delete().where(imports.c.id == import_id))
 
 
-def _revert_thanks(
-    connection: sa.Connection,
-    import_id: int,
-    changes: sa.Table,
-    table: sa.Table,
-    changed_id: sa.Column[Any],
-) -> None:
-    """Where a later import changed them again, its value stays and it inherits the old one."""
+def _revert_member_thanks(connection: sa.Connection, import_id: int) -> None:
+    """Where a later import gave them again, its value stays and it inherits the old one."""
+    changes = member_thanks_changes
     undone, other = changes.alias(), changes.alias()
-    undone_id = undone.c[changed_id.name]
-    later = (other.c[changed_id.name] == undone_id) & (other.c.import_id > import_id)
+    later = (other.c.member_id == undone.c.member_id) & (other.c.import_id > import_id)
     following = sa.select(sa.func.min(other.c.import_id)).where(later).scalar_subquery()
     mine = undone.c.import_id == import_id
-    last = table.update().where(mine, undone_id == table.c.id, following.is_(None))
+    last = members.update().where(mine, undone.c.member_id == members.c.id, following.is_(None))
     connection.execute(last.values(thanks=undone.c.old))
-    heirs = changes.update().where(mine, undone_id == changed_id, changes.c.import_id == following)
-    connection.execute(heirs.values(old=undone.c.old))
+    heirs = (undone.c.member_id == changes.c.member_id) & (changes.c.import_id == following)
+    connection.execute(changes.update().where(mine, heirs).values(old=undone.c.old))
+    connection.execute(changes.delete().where(changes.c.import_id == import_id))
 
 
 def delete_emptied(connection: sa.Connection, owner: str, ids: list[int]) -> list[int]:

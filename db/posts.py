@@ -1,13 +1,23 @@
 """Reading posts, threads and members."""
 
 import itertools
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
 from db.database import Rows, among, driver
-from db.schema.corpus import members, posts, published, sources, thread_drugs, threads
+from db.schema.corpus import (
+    imports,
+    members,
+    post_holdings,
+    posts,
+    published,
+    sources,
+    thread_drugs,
+    threads,
+)
 
 MISSING = -(2**62)  # stands for NULL in integer arrays
 _PUBLISHED = published.select()
@@ -24,6 +34,37 @@ def is_published(table: sa.Table) -> sa.ColumnElement[bool]:
     return sa.func.coalesce(table.c.import_id, 0) <= last
 
 
+def only_held_by(batch: Any, post_id: sa.ColumnElement[int]) -> sa.ColumnElement[bool]:
+    """Whether a post goes with this import. `batch` is a row of `imports`, or its columns."""
+    held = sa.exists().where(post_holdings.c.post_id == post_id).correlate_except(post_holdings)
+    added = post_id.between(batch.first_post_id, batch.last_post_id)
+    by_it, by_others = post_holdings.c.import_id == batch.id, post_holdings.c.import_id != batch.id
+    return (added | held.where(by_it)) & ~held.where(by_others)
+
+
+def posts_only_held_by(batch: Any) -> sa.CompoundSelect[int]:
+    added = sa.select(posts.c.id).where(posts.c.id.between(batch.first_post_id, batch.last_post_id))
+    its = post_holdings.alias()
+    known = sa.select(its.c.post_id).where(its.c.import_id == batch.id)
+    return sa.union(
+        added.where(only_held_by(batch, posts.c.id)),
+        known.where(only_held_by(batch, its.c.post_id)),
+    )
+
+
+# Waiting to be deleted with an import that is being taken back.
+IS_LEAVING = (
+    sa.exists().where(imports.c.withdrawn, only_held_by(imports.c, posts.c.id)).correlate(posts)
+)
+IS_VISIBLE = (posts.c.id + 0 <= sa.select(published.c.post_id).scalar_subquery()) & ~IS_LEAVING
+
+
+def leaving_posts(connection: sa.Connection) -> Sequence[int]:
+    """The invisible posts of an import that is being taken back."""
+    batch = connection.execute(imports.select().where(imports.c.withdrawn)).first()
+    return connection.scalars(posts_only_held_by(batch)).all() if batch else []
+
+
 def corpus_counts(connection: sa.Connection) -> dict[str, int]:
     last = publication(connection)
     counts = {}
@@ -37,6 +78,7 @@ def corpus_counts(connection: sa.Connection) -> dict[str, int]:
         unpublished = count.where(table.c.id > last_id)
         counts[table.name] = connection.execute(count).scalar_one()
         counts[table.name] -= connection.execute(unpublished).scalar_one()
+    counts["posts"] -= len(leaving_posts(connection))
     return counts
 
 
@@ -48,6 +90,19 @@ def index_values(connection: sa.Connection, last_post_id: int) -> Iterator[int]:
         {"missing": MISSING, "last": last_post_id},
     )
     return itertools.chain.from_iterable(rows)
+
+
+def order_cues(connection: sa.Connection, post_ids: Iterable[int]) -> Iterator[tuple[Any, ...]]:
+    """For each post in id order, the fields of `OrderCues`, with its stem as text."""
+    yield from driver(connection).execute(
+        "SELECT ifnull(first_id, posts.id), parent_key IS NOT NULL,"
+        " title_length > 0 AND subject IS NULL, posts.key = threads.key,"
+        " CAST(substr(posts.key, length(rtrim(posts.key, :digits)) + 1) AS INTEGER),"
+        " rtrim(posts.key, :digits)"
+        " FROM posts JOIN threads ON threads.id = thread_id"
+        " WHERE posts.id IN (SELECT value FROM json_each(:ids)) ORDER BY posts.id",
+        {"ids": json.dumps(list(post_ids)), "digits": "0123456789"},
+    )
 
 
 def texts_by_id(connection: sa.Connection, post_ids: Iterable[int]) -> dict[int, str]:
@@ -74,7 +129,7 @@ def post_rows(connection: sa.Connection, post_ids: Iterable[int]) -> Rows:
         .join(threads, posts.c.thread_id == threads.c.id)
         .outerjoin(members, posts.c.member_id == members.c.id)
         .where(among(posts.c.id, post_ids))
-        .where(posts.c.id + 0 <= sa.select(published.c.post_id).scalar_subquery())
+        .where(IS_VISIBLE)
     )
     return connection.execute(query).all()
 

@@ -116,3 +116,18 @@ claims = sa.Table(
     refers_to("annotators", "annotator_id", primary_key=True),
     sa.Column("expires_at", sa.Float, nullable=False),
 )
+
+# Later imports that hold the same label or span. One of them inherits it if its own is undone.
+label_holdings = sa.Table(
+    "label_holdings",
+    metadata,
+    refers_to("labels", "row_id", primary_key=True),
+    refers_to("imports", "import_id", primary_key=True, index=True),
+)
+
+span_holdings = sa.Table(
+    "span_holdings",
+    metadata,
+    refers_to("spans", "row_id", primary_key=True),
+    refers_to("imports", "import_id", primary_key=True, index=True),
+)

@@ -26,6 +26,9 @@ imports = sa.Table(
     sa.Column("first_post_id", sa.Integer, nullable=False),
     sa.Column("last_post_id", sa.Integer),
     sa.Column("summary", sa.JSON),
+    # Work that goes on in short transactions, and that whoever comes next finishes after a kill:
+    sa.Column("unsettled", sa.JSON(none_as_null=True)),  # known posts and threads to update
+    sa.Column("withdrawn", sa.Boolean),  # it is being taken back, and its posts are invisible
 )
 
 sources = sa.Table(
@@ -43,6 +46,8 @@ members = sa.Table(
     sa.Column("key", sa.Text, nullable=False),  # keyed hash of the author's name
     sa.Column("name", sa.Text, nullable=False),  # the pseudonym, unless names were kept
     sa.Column("thanks", sa.Integer),  # where the forum counts thanks per member, not per post
+    sa.Column("name_key", sa.Text),  # keyed hash of the name's letters and digits, in lower case
+    sa.Column("name_words", sa.Integer),
     sa.UniqueConstraint("source_id", "key"),
 )
 
@@ -51,6 +56,14 @@ forgotten_members = sa.Table(
     metadata,
     refers_to("sources", "source_id", primary_key=True),
     sa.Column("key", sa.Text, primary_key=True),
+)
+
+# Keyed hashes of what forgotten members left in other posts, so that imports mask it again.
+forgotten_words = sa.Table(
+    "forgotten_words",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("words", sa.JSON, nullable=False),  # which words of the hashed passage are masked
 )
 
 threads = sa.Table(
@@ -67,7 +80,7 @@ thread_drugs = sa.Table(
     metadata,
     refers_to("threads", "thread_id", primary_key=True),
     sa.Column("name", sa.Text, primary_key=True),  # as tagged, not yet resolved
-    refers_to("imports", "import_id"),
+    refers_to("imports", "import_id", primary_key=True),
 )
 
 posts = sa.Table(
@@ -87,19 +100,23 @@ posts = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("condition", sa.Text),  # what a review says the drug was taken for
     sa.Column("rating", sa.Float),  # of the drug, on the source's own scale
+    sa.Column("subject", sa.Text),  # a title that it repeats, which is left out of its text
+    sa.Column("first_id", sa.Integer),  # its place as imported, if a new text gave it a new id
     sa.UniqueConstraint("source_id", "key"),
 )
 
-# New thanks for known posts: applied when their import is published, reverted if it is undone.
-thanks_changes = sa.Table(
-    "thanks_changes",
+# What each import says about a post that several hold. Other posts have no rows here: they belong
+# to the import whose range of ids they lie in.
+post_holdings = sa.Table(
+    "post_holdings",
     metadata,
-    refers_to("imports", "import_id", primary_key=True),
-    refers_to("posts", "post_id", primary_key=True, index=True),
-    sa.Column("old", sa.Integer),
-    sa.Column("new", sa.Integer),
+    refers_to("posts", "post_id", primary_key=True),
+    refers_to("imports", "import_id", primary_key=True, index=True),
+    sa.Column("fields", sa.JSON(none_as_null=True)),  # NULL: just what the post's row says
+    sqlite_with_rowid=False,
 )
 
+# Members' new thanks: applied when their import is published, reverted if it is undone.
 member_thanks_changes = sa.Table(
     "member_thanks_changes",
     metadata,

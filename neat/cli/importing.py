@@ -137,7 +137,7 @@ def _explain(summary: "ImportSummary") -> None:
 
 @app.command()
 def imports(project: ProjectOption = None, as_json: JsonOption = False) -> None:
-    """List the imports that added something, newest first."""
+    """List the imports, newest first."""
     from neat.workflows.importing_history import list_imports
 
     past = list_imports(open_project(project))
@@ -161,14 +161,14 @@ def undo_import(
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Take an import back: remove what it added and restore the thanks that it changed."""
+    """Take an import back: remove what no other import holds, and undo what it changed."""
     from neat.workflows import importing_history
 
     effect = importing_history.undo_import(
         open_project(project), import_id, delete_work=delete_work
     )
     if effect.later_imports:
-        say("Later imports may have held some of these posts too. Repeat them to get those back.")
+        say("Imports by an earlier NEAT may have held some of these posts too. Repeat them.")
     if as_json:
         return print_json(effect)
     return print_line(f"Import {import_id} is taken back. Posts removed: {effect.posts:,}.")

@@ -42,6 +42,7 @@ class PostRecord:
     pseudonymous: bool = False  # the author is already a pseudonym, as in NEAT's own exports
     condition: str | None = None  # what a review says the drug was taken for
     rating: float | None = None  # of the drug, on the source's own scale
+    subject: str | None = None  # a title that it repeats from an earlier row, left out of `text`
 
 
 class AnnotationRecord(NamedTuple):

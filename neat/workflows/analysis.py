@@ -3,6 +3,7 @@
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.discovery_results import discovery_status
+from neat.workflows.imports.unfinished import finish_killed_work
 from neat.workflows.jobs.control import start_job
 from neat.workflows.jobs.processes import load_task
 from neat.workflows.knowledge import project_reference
@@ -29,6 +30,7 @@ EMBEDDING_STAGES = (
 def analyze(project: Project, *, embed: bool = True, progress: Progress = silent) -> None:
     """Score posts, find mentions, train NEAT and, unless `embed` is off, embed the posts."""
     project.require(Role.ANNOTATOR)
+    finish_killed_work(project)
     with project.lock("analysis", progress):
         inputs = _inputs(project)
         if not len(post_index(project).ids):

@@ -14,6 +14,7 @@ from neat.corpus.reading import read_files
 from neat.progress import Progress, silent
 from neat.workflows.importing_history import list_imports
 from neat.workflows.importing_store import store_batches
+from neat.workflows.imports.known_posts import Origin
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project, open_project, project_folder
 
@@ -47,7 +48,7 @@ def import_files(
             source=source,
             annotator=reading.annotator,
             keep_names=keep_names,
-            description=_description(files),
+            origin=Origin.of_files(files, reading, source),
             progress=progress,
         )
     return summary.complete(log)
@@ -70,9 +71,3 @@ def project_for_import(folder: str | Path | None) -> Iterator[Project]:
 def listed_paths(paths: Paths) -> list[Path]:
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     return [Path(path).expanduser() for path in given]
-
-
-def _description(files: list[Path]) -> str:
-    names = ", ".join(file.resolve().name for file in files[:3])
-    names = names.encode(errors="replace").decode()  # a file's name need not be valid text
-    return names + (f" and {len(files) - 3:,} more" if len(files) > 3 else "")

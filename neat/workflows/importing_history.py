@@ -9,8 +9,7 @@ from db import imports as queries
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.erasure.post_removal import discard_derived, remove_posts
-from neat.workflows.importing_store import discard_unpublished
+from neat.workflows.imports.unfinished import finish_imports
 from neat.workflows.project import Project, Role
 
 UNDO_TASK = "neat.workflows.importing_history:undo_import"
@@ -27,6 +26,8 @@ class PastImport:
     labels: int
     spans: int
     updated_thanks: int
+    updated_posts: int
+    known_posts: int
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class UndoEffect:
     """What goes when an import is taken back."""
 
     id: int
-    posts: int
+    posts: int  # that no other import holds
     other_work: dict[str, int]  # labels, spans and so on that this import did not bring
-    later_imports: int  # which may have held some of the same posts
+    later_imports: int  # from format 0001, which did not note the known posts that they held
 
     def describe_other_work(self) -> str:
         counts = self.other_work.items()
@@ -49,7 +50,7 @@ def list_imports(project: Project) -> list[PastImport]:
     """Newest first."""
     with project.store.read() as connection:
         rows = queries.import_rows(connection)
-    counts = ("new_posts", "labels", "spans", "updated_thanks")
+    counts = ("new_posts", "labels", "spans", "updated_thanks", "updated_posts", "known_posts")
     return [
         PastImport(
             row.id,
@@ -71,28 +72,28 @@ def undo_effect(project: Project, import_id: int) -> UndoEffect:
 def undo_import(
     project: Project, import_id: int, *, delete_work: bool = False, progress: Progress = silent
 ) -> UndoEffect:
-    """Remove the posts, labels and spans that an import added, and restore the thanks before it.
+    """Remove the posts, labels and spans that no other import holds, and undo its other changes.
 
     If anybody has since worked on those posts, this is refused unless `delete_work` is set.
     """
     project.require(Role.ADMIN)
     with project.lock("import", progress):
         progress("Taking the import back", 0, 0)
-        discard_unpublished(project)
+        finish_imports(project, apart_from=import_id)
         with project.store.write() as connection:
             batch = _find(connection, import_id)
             effect = _effect(connection, batch)
-            if effect.other_work and not delete_work:
+            if effect.other_work and not delete_work and not batch.withdrawn:
                 raise NeatError(
                     f"Taking back import {import_id} would also delete work done since: "
                     f"{effect.describe_other_work()}. Nothing was changed. To go ahead, keep a "
                     "copy with `neat backup FILE` and add --delete-work."
                 )
-            removed = remove_posts(connection, queries.post_ids(connection, batch))
-            queries.delete_import(connection, import_id)
+            queries.withdraw(connection, import_id)
+            queries.renew_revision(connection)
             detail = {"id": import_id, "posts": effect.posts, **effect.other_work}
             record_event(connection, project.actor.name, "took back an import", **detail)
-        discard_derived(project, removed)
+        finish_imports(project)
     return effect
 
 
@@ -106,5 +107,9 @@ def _find(connection: Connection, import_id: int) -> Any:
 def _effect(connection: Connection, batch: Any) -> UndoEffect:
     posts = queries.post_count(connection, batch)
     later = [row for row in queries.import_rows(connection) if row.id > batch.id]
-    overlapping = sum(1 for row in later if posts and row.summary.get("known_posts"))
+    overlapping = sum(
+        1
+        for row in later
+        if posts and row.summary.get("known_posts") and "files" not in row.summary
+    )
     return UndoEffect(batch.id, posts, queries.work_at_stake(connection, batch), overlapping)

@@ -1,15 +1,15 @@
 """What an import would do, found by reading the files without changing the project."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection
 
-from db import imports
-from db.schema import corpus
+from db import holdings, imports
+from db.holdings import PostsAside, StoredPost
 from neat.corpus.log import DateOrderQuestionError, ReadLog
-from neat.corpus.marks import same_but_for_masks
 from neat.corpus.options import ReadOptions
 from neat.corpus.reading import read_files
 from neat.corpus.records import AnnotationRecord, PostRecord
@@ -17,7 +17,9 @@ from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.importing import Paths, listed_paths
 from neat.workflows.imports.authors import Authors, by_source
+from neat.workflows.imports.known_posts import KnownPosts, Origin
 from neat.workflows.imports.marks import attached, carried_over
+from neat.workflows.imports.posts import count_known, given_fields, may_take_text, with_distinct_ids
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.jobs.control import CancelledError
 from neat.workflows.project import Project, Role
@@ -49,10 +51,11 @@ def preview_import(
     """Takes the options of `import_files`. Rows with problems are counted, not refused."""
     project.require(Role.ADMIN)
     log, preview = ReadLog(skip_problems=True), Preview()
-    tally = _Tally(project, preview.summary, log)
-    reading = read_files(listed_paths(paths), ReadOptions(**options), log, progress)
+    files, chosen = listed_paths(paths), ReadOptions(**options)
+    tally = _Tally(project, preview.summary, log, Origin.of_files(files, chosen, source))
+    reading = read_files(files, chosen, log, progress)
     try:
-        with closing(reading) as batches, project.store.read() as connection:
+        with closing(tally.new), closing(reading) as batches, project.store.read() as connection:
             for batch in batches:
                 for name, posts in by_source(batch.posts, source).items():
                     tally.add_posts(connection, name, posts)
@@ -70,45 +73,57 @@ def preview_import(
 
 
 class _Tally:
-    def __init__(self, project: Project, summary: ImportSummary, log: ReadLog) -> None:
+    def __init__(
+        self, project: Project, summary: ImportSummary, log: ReadLog, origin: Origin
+    ) -> None:
         self.threads: dict[tuple[str, str], list[PostRecord]] = {}
-        self._summary, self._log = summary, log
+        self.new = PostsAside()  # later rows are compared with them, as with staged posts
+        self._summary, self._log, self._origin = summary, log, origin
         self._secret = project.setting("pseudonym_key")
-        self._texts: dict[int, int] = {}  # hashes of each new post's id and text
+        self._sources: dict[str, tuple[Authors, KnownPosts]] = {}
 
     def add_posts(self, connection: Connection, source: str, given: list[PostRecord]) -> None:
-        source_id = imports.source_id(connection, source) or _NO_SOURCE
-        posts = Authors(connection, source_id, self._secret).remembered(given)
+        authors, known = self._source(connection, source)
+        posts = authors.remembered(given)
         self._summary.forgotten_posts += len(given) - len(posts)
-        keys = [post.post_id for post in posts]
-        stored = imports.rows_by_key(connection, corpus.posts, source_id, keys, "thanks", "text")
+
+        def lookup(keys: Iterable[str]) -> dict[str, StoredPost]:
+            wanted = list(keys)
+            stored = holdings.posts_by_key(connection, authors.source_id, wanted)
+            return stored | self.new.by_key(source, wanted)
+
+        for distinct in with_distinct_ids(posts):
+            new, matches = known.sort(connection, distinct, lookup)
+            self._summary.new_posts += len(new)
+            self.new.add(source, (_as_stored(post, authors) for post in new))
+            for match in matches:
+                if may_take_text(connection, match, self._log):
+                    fields = given_fields(match, authors, self._origin, known.earlier, False)
+                    count_known(self._summary, match, fields)
+                    carried_over(connection, match, self._log)
         for post in posts:
-            self._count(source, post, stored.get(post.post_id))
             self._count_marks(post)
+            self._sample(source, post)
 
     def add_annotations(
         self, connection: Connection, source: str, records: list[AnnotationRecord]
     ) -> None:
-        source_id = imports.source_id(connection, source) or _NO_SOURCE
-        on_new = [r for r in records if hash((source, r.post_id)) in self._texts]
-        on_others = [r for r in records if hash((source, r.post_id)) not in self._texts]
+        source_id = self._source(connection, source)[0].source_id
+        new = self.new.by_key(source, [record.post_id for record in records])
+        on_new = [record for record in records if record.post_id in new]
+        on_others = [record for record in records if record.post_id not in new]
         for record in [*on_new, *attached(connection, source_id, on_others, self._log)]:
             self._count_marks(record)
 
-    def _count(self, source: str, post: PostRecord, stored: Any) -> None:
-        key, summary = hash((source, post.post_id)), self._summary
-        if stored:
-            summary.count_known(post.post_id, not same_but_for_masks(post.text, stored.text))
-            summary.updated_thanks += post.thanks not in (None, stored.thanks)
-            carried_over(post, stored, self._log)
-        elif key not in self._texts:
-            summary.new_posts += 1
-            self._texts[key] = hash(post.text)
-        elif self._texts[key] == hash(post.text):
-            summary.known_posts += 1
-        else:
-            summary.count_reused_id(post.post_id)
-        self._sample(source, post)
+    def _source(self, connection: Connection, name: str) -> tuple[Authors, KnownPosts]:
+        if name not in self._sources:
+            source_id = imports.source_id(connection, name) or _NO_SOURCE
+            authors = Authors(connection, source_id, self._secret)
+            self._sources[name] = (
+                authors,
+                KnownPosts(connection, name, authors, self._origin, self._log),
+            )
+        return self._sources[name]
 
     def _count_marks(self, record: Any) -> None:
         self._summary.labels += len(record.answers)
@@ -120,3 +135,11 @@ class _Tally:
             thread = self.threads.setdefault(key, [])
             if len(thread) < SAMPLE_POSTS and all(p.post_id != post.post_id for p in thread):
                 thread.append(post)
+
+
+def _as_stored(p: PostRecord, authors: Authors) -> StoredPost:
+    return StoredPost(
+        0, p.post_id, p.thread_id, p.parent_id, p.created_at, p.thanks, p.board, p.url, p.condition,
+        p.rating, p.subject, p.title_length, p.text, authors.source_id, 0,
+        p.author and authors.key(p.author), None, None, None,
+    )  # fmt: skip

@@ -1,7 +1,9 @@
 """Adds records to the store: all of them or, on any failure, none."""
 
 import itertools
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 
 from db import imports
@@ -9,9 +11,13 @@ from db.settings import record_event
 from neat.corpus.log import ReadLog
 from neat.corpus.records import Batch, PostRecord
 from neat.corpus.tables import BLOCK_ROWS
+from neat.errors import NeatError
 from neat.progress import Progress, silent
+from neat.workflows.imports.known_posts import Origin
 from neat.workflows.imports.posts import PostStaging
+from neat.workflows.imports.settling import settle_titles
 from neat.workflows.imports.summary import ImportSummary
+from neat.workflows.imports.unfinished import discard_unpublished, finish_imports, in_steps
 from neat.workflows.project import Project, Role
 from neat.workflows.storage.post_index import post_index
 
@@ -35,7 +41,7 @@ def store_posts(
         source=source,
         annotator=annotator,
         keep_names=keep_names,
-        description=description,
+        origin=Origin(description),
     )
 
 
@@ -47,39 +53,63 @@ def store_batches(
     source: str | None,
     annotator: str | None,
     keep_names: bool,
-    description: str,
+    origin: Origin,
     progress: Progress = silent,
 ) -> ImportSummary:
     project.require(Role.ADMIN)
     with project.lock("import", progress):
-        discard_unpublished(project)  # left by an import that was killed
+        finish_imports(project)
         try:
             with project.store.write() as connection:
-                last = imports.begin_import(connection, description, project.actor.name)
-            staging = PostStaging(project, last, log, source, annotator, keep_names)
+                last = imports.begin_import(connection, origin.description, project.actor.name)
+            staging = PostStaging(project, last, log, origin, source, annotator, keep_names)
             for batch in batches:
+                _check_room(project, batch)
                 staging.add(batch)
-            if staging.summary.changes_anything:
-                _publish(project, staging)
-        finally:
-            discard_unpublished(project)
+            if staging.summary.changes_anything or (
+                staging.holds_known and not _repeats(project, origin)
+            ):
+                _publish(project, staging, origin, last.thread_id)
+        except BaseException:
+            with suppress(NeatError):  # the next import tries again, and the first cause matters
+                discard_unpublished(project)
+            raise
+        finish_imports(project)
     post_index(project)
     return staging.summary
 
 
-def _publish(project: Project, staging: PostStaging) -> None:
-    summary = staging.summary
+def _check_room(project: Project, batch: Batch) -> None:
+    """Stop while there is still room to delete what has been staged."""
+    needed = 6 * sum(len(post.text) + 200 for post in batch.posts)
+    if shutil.disk_usage(project.folder).free < needed:
+        raise NeatError(
+            f"The disk that holds {project.folder} is full, so nothing was imported. "
+            "Free some space and try again."
+        )
+
+
+def _repeats(project: Project, origin: Origin) -> bool:
+    """Whether an import of the same files with the same options is listed already."""
+    with project.store.read() as connection:
+        earlier = origin.earlier_imports(connection)
+    return any(row.summary["options"] == origin.options for row in earlier)
+
+
+def _publish(project: Project, staging: PostStaging, origin: Origin, last_thread: int) -> None:
+    summary, threads = staging.summary, sorted(staging.unsettled_threads)
+    # New threads are settled while nobody sees them, which spares their posts new ids.
+    in_steps(project, settle_titles, [each for each in threads if each > last_thread])
     summary.import_id = staging.import_id
     # File names and problem rows may quote authors, so only the counts are kept.
     counts = {name: value for name, value in asdict(summary).items() if isinstance(value, int)}
+    read = {"sources": summary.sources, "files": sorted(origin.files), "options": origin.options}
+    unsettled = {
+        "posts": sorted(staging.unsettled_posts),
+        "threads": [each for each in threads if each <= last_thread],
+    }
     with project.store.write() as connection:
-        imports.publish(connection, staging.import_id, counts | {"sources": summary.sources})
+        waiting = unsettled if any(unsettled.values()) else None
+        imports.publish(connection, staging.import_id, counts | read, waiting)
         imports.renew_revision(connection)
         record_event(connection, project.actor.name, "imported", **counts)
-
-
-def discard_unpublished(project: Project) -> None:
-    more = True
-    while more:
-        with project.store.write() as connection:
-            more = imports.discard_unpublished(connection)

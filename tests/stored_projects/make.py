@@ -22,6 +22,7 @@ from neat.workflows.accounts import add_account, invite
 from neat.workflows.annotating import answer_post
 from neat.workflows.erasure.forget import forget
 from neat.workflows.importing_store import store_batches
+from neat.workflows.imports.known_posts import Origin
 from neat.workflows.labelling.notes import save_note
 from neat.workflows.project import open_project
 from neat.workflows.queue import next_work
@@ -40,7 +41,7 @@ def add_imports(project):
     add_worked_forum(project)
     add_posts(project, {"text": "Erased.", "author": "gone"}, "Brain zaps again.", source="other")
     add_posts(project, {"post_id": "-1", "thread_id": "None", "text": "", "thanks": 4})
-    options = {"source": None, "annotator": None, "keep_names": False, "description": "members"}
+    options = {"source": None, "annotator": None, "keep_names": False, "origin": Origin("members")}
     store_batches(project, [Batch(members=[MemberRecord("kim", 12)])], ReadLog(False), **options)
     forget(project, "gone")
 

@@ -9,7 +9,9 @@ from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import list_accounts
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
 from neat.workflows.export_tables import export_members, export_posts
+from neat.workflows.importing_history import undo_import
 from neat.workflows.knowledge import project_reference, project_vocabulary
+from neat.workflows.posts import find_post
 from neat.workflows.project import open_project
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
@@ -46,6 +48,7 @@ def test_the_current_format_has_a_stored_project():
 def test_it_keeps_every_row_and_gains_every_column(stored):
     project, before = stored
     after = row_counts(project.store.path)
+    before.pop("thanks_changes", None)  # they became holdings, which the last test undoes
     assert [name for name, count in before.items() if after.get(name, 0) < count] == []
     with project.store.read() as connection:
         for table in load_tables("db.schema").tables.values():
@@ -68,3 +71,12 @@ def test_its_contents_mean_what_they_meant(stored, tmp_path):
     assert project_reference(project).effects_of("metformin") == {"nausea"}
     assert len(list_accounts(project)) == 2 and sign_in(project, "ada", PASSWORD)
     assert add_posts(project, {"text": "Back?", "author": "gone"}, source="other").new_posts == 0
+
+
+def test_its_imports_can_be_taken_back(stored):
+    project, _ = stored
+    before = find_post(project, "-1")
+    undo_import(project, 3)
+    after = find_post(project, "-1")
+    assert (before.thanks, after.thanks) == (4, 0)
+    assert (after.id, after.thread_id, after.author) == (before.id, before.thread_id, before.author)

@@ -77,6 +77,12 @@ class PostTable:
             ratings = self._read(block, checks, "rating", read_rating, None)
             for post, condition, rating in zip(posts, conditions, ratings, strict=False):
                 post.condition, post.rating = condition, rating
+        if not self._own and (titles := self._layout.cells(block, "title")):
+            subjects = checks.convert_repeating(
+                self._name("title"), titles, self._texts.subject, ""
+            )
+            for post, subject in zip(posts, subjects, strict=True):
+                post.subject = subject if subject and not post.title_length else None
         if block.marks:
             cells = self._layout.cells(block, "text") or texts
             checks.convert("", list(zip(posts, cells, block.marks, strict=True)), _mark, None)

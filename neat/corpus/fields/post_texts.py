@@ -16,7 +16,7 @@ from neat.corpus.limits import MAX_POST_CHARACTERS
 from neat.corpus.log import CellError, ReadLog
 from neat.corpus.records import TITLE_BREAK
 
-_REPLY_PREFIX = re.compile(r"^(?:re(?:\^?\d*|\[\d+\]): *)+", re.IGNORECASE)
+REPLY_PREFIX = re.compile(r"^(?:re(?:\^?\d*|\[\d+\]): *)+", re.IGNORECASE)
 
 
 class TextColumn:
@@ -69,12 +69,15 @@ class TextColumn:
             text = unescape(text)
         return quote_tags_to_lines(text) if "[" in text else text
 
+    def subject(self, title: str) -> str:
+        return " ".join(self.clean(title).split("\n")).strip()
+
     def own_title(self, title: str, thread: str) -> str:
         """A title that each reply repeats belongs to the first post only."""
         if not title:
             return ""
-        title = " ".join(self.clean(title).split("\n")).strip()
-        key = hash((thread, _REPLY_PREFIX.sub("", title)))
+        title = self.subject(title)
+        key = hash((thread, REPLY_PREFIX.sub("", title)))
         if key in self._thread_titles:
             return ""
         self._thread_titles.add(key)

@@ -13,6 +13,7 @@ _BIRDS = (
     "jay", "kestrel", "kite", "lark", "linnet", "merlin", "oriole", "osprey", "owl", "petrel",
     "pipit", "plover", "puffin", "quail", "raven", "robin", "stork", "swift", "tern", "wren",
 )  # fmt: skip
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 # Reddit files a post on somebody's profile under the board "u_NAME", in its address too.
 _PROFILE = re.compile(r"u_|(?:https?://[\w.]*reddit\.com)?/(?:r/u_|u/|user/)")
 
@@ -37,3 +38,8 @@ def is_pseudonym(name: str) -> bool:
     colour, _, rest = name.partition("-")
     bird, _, number = rest.partition("-")
     return colour in _COLOURS and bird in _BIRDS and number.isdecimal()
+
+
+def name_key(name: str, secret: str) -> str:
+    """The same for "Jo_Anne 84" and "joanne84": others write a name as they please."""
+    return author_key(f"\0{_NOT_ALPHANUMERIC.sub('', name.casefold())}", secret)

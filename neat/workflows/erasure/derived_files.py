@@ -10,10 +10,9 @@ from db.mentions import replace_posts
 from db.settings import write_value
 from neat.progress import Progress
 from neat.workflows.classifiers.embeddings import store_vectors, stored_vectors, vector_folder
-from neat.workflows.erasure.post_removal import Removed, discard_derived
+from neat.workflows.erasure.post_removal import discard_derived
 from neat.workflows.project import Project
 from neat.workflows.reading.state import PUBLISHED
-from neat.workflows.storage.post_index import post_index
 
 # A setting, written with the removal and cleared last. It lists the posts that were masked.
 UNFINISHED = "unfinished_erasure"
@@ -63,8 +62,7 @@ def _delete(path: Path) -> None:
 
 def _erase_findings(project: Project, masked: np.ndarray) -> None:
     """Other posts keep their vectors and mentions, which can take hours to compute."""
-    gone = np.flatnonzero(~post_index(project).present).tolist()
-    discard_derived(project, Removed(gone, [], []))
+    discard_derived(project)
     vectors = stored_vectors(project)
     embedded = masked[vectors.present[masked]]
     store_vectors(project, embedded, np.zeros((len(embedded), vectors.width), dtype=np.float32))

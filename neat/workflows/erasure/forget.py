@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from db import erasure
+from db.imports import renew_revision
 from db.settings import record_event, write_value
 from neat.errors import NeatError
 from neat.progress import Progress, silent
@@ -15,7 +16,7 @@ from neat.workflows.analysis import analyze, is_analysed
 from neat.workflows.erasure.derived_files import UNFINISHED, erase_leftovers
 from neat.workflows.erasure.plan import find_member, labels_on_posts_of, plan_forgetting
 from neat.workflows.erasure.post_removal import remove_posts
-from neat.workflows.importing_store import discard_unpublished
+from neat.workflows.imports.unfinished import finish_imports
 from neat.workflows.jobs.control import list_jobs, start_job
 from neat.workflows.labels import list_targets
 from neat.workflows.posts import Member
@@ -72,7 +73,7 @@ def forget_member(
         had_models, was_embedded = (project.folder / "models").exists(), is_analysed(project)
         if member is not None:
             progress("Removing their posts", 0, 0)
-            discard_unpublished(project)  # a killed import may have left more of them
+            finish_imports(project)  # a killed import may have left more of them
             done = _remove(project, member, known_as)
         if not is_unfinished(project):
             return done
@@ -113,6 +114,7 @@ def _remove(project: Project, member: Member, known_as: str) -> Forgotten:
         erasure.keep_out(connection, plan.source_id, plan.keys)
         erasure.replace_texts(connection, plan.masked_texts)
         remove_posts(connection, plan.post_ids)
+        renew_revision(connection)
         erasure.delete_member(connection, member.id)
         masked = [*masked_before["masked"], *plan.masked_texts]
         write_value(connection, UNFINISHED, {"masked": masked})

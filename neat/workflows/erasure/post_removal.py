@@ -1,39 +1,45 @@
 """Removes posts, with the threads and members that they leave empty and what was derived."""
 
-from typing import NamedTuple
-
+import numpy as np
 from sqlalchemy import Connection
 
 from db import imports
 from db.derived_store import discard_rows
+from db.posts import publication
 from neat.workflows.project import Project
+from neat.workflows.storage.post_index import post_index
+
+STEP = 20_000
 
 
-class Removed(NamedTuple):
-    post_ids: list[int]
-    thread_ids: list[int]
-    member_ids: list[int]
+def remove_posts(connection: Connection, post_ids: list[int]) -> list[int]:
+    """Returns the threads that they were in.
 
-
-def remove_posts(connection: Connection, post_ids: list[int]) -> Removed:
-    """Call it in a write transaction under the "import" lock, and `discard_derived` after it."""
+    Call it in a write transaction under the "import" lock. Then renew the posts' revision, and
+    call `discard_derived`.
+    """
     threads = imports.owners(connection, "thread_id", post_ids)
     members = imports.owners(connection, "member_id", post_ids)
     imports.delete_posts(connection, post_ids)
-    imports.renew_revision(connection)
-    return Removed(
-        post_ids,
-        imports.delete_emptied(connection, "thread_id", threads),
-        imports.delete_emptied(connection, "member_id", members),
-    )
+    imports.delete_emptied(connection, "thread_id", threads)
+    imports.delete_emptied(connection, "member_id", members)
+    return threads
 
 
-def discard_derived(project: Project, removed: Removed) -> None:
+def discard_derived(project: Project) -> None:
+    """Delete what was made from posts, threads and members that are gone."""
     from neat.workflows.classifiers.embed_posts import (
         erase_removed_vectors,  # too heavy for the web process
     )
 
-    with project.derived.write() as connection:
-        for column, ids in zip(("post_id", "thread_id", "member_id"), removed, strict=True):
-            discard_rows(connection, column, ids)
+    index = post_index(project)
+    with project.store.read() as connection:
+        last = publication(connection)._mapping
+    present = {"post_id": index.ids, "thread_id": index.thread, "member_id": index.member}
+    for column, ids in present.items():
+        every = np.arange(1, last[column] + 1)
+        gone = every[~np.isin(every, ids)]
+        for start in range(0, len(gone), STEP):
+            with project.derived.write() as connection:
+                discard_rows(connection, column, gone[start : start + STEP].tolist())
     erase_removed_vectors(project)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from db import imports
 from db.database import insert_rows
 from db.schema import corpus
-from neat.corpus.privacy.pseudonyms import author_key, is_pseudonym, pseudonym
+from neat.corpus.privacy.pseudonyms import author_key, is_pseudonym, name_key, pseudonym
 from neat.corpus.records import PostRecord
 
 DEFAULT_SOURCE = "forum"
@@ -39,6 +39,13 @@ class Authors:
         gone = {name for name in authors if author_key(name, self._secret) in self._forgotten}
         return [post for post in posts if post.author not in gone]
 
+    def key(self, author: str) -> str:
+        return author_key(author, self._secret)
+
+    def spelling(self, author: str) -> tuple[str, int]:
+        """What finds the name in a text: a hash that ignores case, and its number of words."""
+        return name_key(author, self._secret), len(author.split())
+
     def known(self, connection: Connection, names: Iterable[str]) -> dict[str, Any]:
         """The stored id and thanks of those who are members."""
         by_key = {author_key(name, self._secret): name for name in names}
@@ -57,7 +64,7 @@ class Authors:
                 key, member_id = author_key(author, self._secret), next(ids)
                 kept = keep_names or (pseudonymous and is_pseudonym(author))
                 name = author if kept else pseudonym(key, member_id)
-                rows.append((member_id, self.source_id, key, name, None))
+                rows.append((member_id, self.source_id, key, name, None, *self.spelling(author)))
                 self._ids[author] = member_id
         insert_rows(connection, corpus.members, rows)
         return self._ids

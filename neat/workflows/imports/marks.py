@@ -1,15 +1,17 @@
 """Stages an import's labels and spans, without disturbing what people have done since."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Table
 
 from db import imports, labels
+from db.database import insert_rows
 from db.schema import annotation, corpus
 from neat.corpus.log import ReadLog, shown
 from neat.corpus.marks import same_but_for_masks, shift_between
-from neat.corpus.records import AnnotationRecord, AnswerRecord, PostRecord, SpanRecord
+from neat.corpus.records import AnnotationRecord, AnswerRecord, SpanRecord
+from neat.workflows.imports.known_posts import Match, Text
 from neat.workflows.imports.summary import ImportSummary
 
 DEFAULT_ANNOTATOR = "imported"
@@ -21,15 +23,25 @@ class Marked(NamedTuple):
     spans: Sequence[SpanRecord]
 
 
-def carried_over(post: PostRecord, stored: Any, log: ReadLog) -> Marked:
+def carried_over(connection: Connection, match: Match, log: ReadLog) -> Marked:
     """A known post's marks, with the spans moved onto the text as it is stored."""
+    post, stored = match.post, match.stored
     shift = shift_between(post.text, stored.text) if post.spans else 0
+    given = {(target.casefold(), answer) for target, answer, _ in post.answers}
     if shift is None:
         cause = "the project holds another text under this id, so its spans do not fit"
-        log.problem(f"Post {shown(post.post_id)}", cause)
-        return Marked(stored.id, (), ())
-    spans = [span._replace(start=span.start + shift, end=span.end + shift) for span in post.spans]
-    return Marked(stored.id, post.answers, spans)
+    elif match.text is Text.EDITED and given - imports.imported_answers(connection, stored.id):
+        cause = (
+            "the project holds another text under this id, so its labels may not fit. To give "
+            "them to the stored text, import them with only the ids"
+        )
+    else:
+        spans = [
+            span._replace(start=span.start + shift, end=span.end + shift) for span in post.spans
+        ]
+        return Marked(stored.id, post.answers, spans)
+    log.problem(f"Post {shown(post.post_id)}", cause)
+    return Marked(stored.id, (), ())
 
 
 def attached(
@@ -64,6 +76,7 @@ class MarkStaging:
         self._summary = summary
         self._annotators: dict[str | None, int] = {}
         self._targets: dict[str, int] = {}
+        self.holds_known = False
 
     def add(self, connection: Connection, marked: list[Marked]) -> None:
         if marked:
@@ -90,9 +103,11 @@ class MarkStaging:
         ]
         self._summary.conflicting_labels += sum(given.get(key, a) != a for key, a in rows)
         latest = {tuple(row)[:3]: row.answer for row in history}
-        last_imported = {tuple(row)[:3]: row.answer for row in history if row.import_id}
+        imported = {tuple(row)[:3]: row for row in history if row.import_id}
+        held = {key: row.id for key, row in imported.items() if given.get(key) == row.answer}
+        self._hold(connection, annotation.label_holdings, held.values())
         for key, answer in given.items():
-            if answer not in (latest.get(key), last_imported.get(key)):
+            if key not in held and answer != latest.get(key):
                 yield self._row(("post_id", "target_id", "annotator_id", "answer"), (*key, answer))
 
     def _new_spans(self, connection: Connection, marked: list[Marked]) -> Iterator[dict[str, Any]]:
@@ -102,8 +117,16 @@ class MarkStaging:
             for span in spans
         )
         known = imports.span_history(connection, {key[0] for key in given})
+        self._hold(
+            connection, annotation.span_holdings, [known[key] for key in given if key in known]
+        )
         names = ("post_id", "annotator_id", "start", "end", "label")
         return (self._row(names, key) for key in given if key not in known)
+
+    def _hold(self, connection: Connection, table: Table, row_ids: Iterable[int]) -> None:
+        rows = [(row_id, self._import_id) for row_id in row_ids]
+        insert_rows(connection, table, rows, ignore_known=True)
+        self.holds_known |= bool(rows)
 
     def _row(self, names: Sequence[str], values: Sequence[Any]) -> dict[str, Any]:
         return dict(zip(names, values, strict=True), import_id=self._import_id)

@@ -1,22 +1,33 @@
 """Stages an import's posts, a batch to a transaction. Nothing here is visible until published."""
 
 import itertools
-from collections.abc import Iterable
+from collections import Counter
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
 
-from db import imports, labels
-from db.database import driver, insert_rows
+from db import holdings, imports, labels
+from db.database import insert_rows
 from db.schema import corpus
-from neat.corpus.log import ReadLog
+from neat.corpus.fields.post_texts import REPLY_PREFIX
+from neat.corpus.log import ReadLog, shown
 from neat.corpus.marks import same_but_for_masks
 from neat.corpus.privacy.pseudonyms import unless_profile
 from neat.corpus.records import Batch, MemberRecord, PostRecord
 from neat.workflows.imports.authors import DEFAULT_SOURCE, Authors, by_source
+from neat.workflows.imports.known_posts import KnownPosts, Match, Origin, Text, body_of, title_of
 from neat.workflows.imports.marks import Marked, MarkStaging, attached, carried_over
+from neat.workflows.imports.settling import Fields, stored_fields
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project
+
+# The name of each import field in `Fields`.
+_FIELDS = {
+    "parent_id": "parent_key",
+    "author": "member",
+    **{name: name for name in ("created_at", "thanks", "board", "url", "condition", "rating")},
+}
 
 
 class PostStaging:
@@ -25,26 +36,36 @@ class PostStaging:
         project: Project,
         published: Any,
         log: ReadLog,
+        origin: Origin,
         source: str | None,
         annotator: str | None,
         keep_names: bool,
     ) -> None:
         self.summary = ImportSummary()
         self.import_id: int = published.import_id + 1
-        self._project, self._log = project, log
+        self.unsettled_posts: set[int] = set()  # known posts about which it says something new
+        self.unsettled_threads: set[int] = set()  # where a title may belong to another post
+        self._project, self._published, self._log, self._origin = project, published, log, origin
         self._source, self._keep_names = source, keep_names
         self._secret = project.setting("pseudonym_key")
         self._authors: dict[str, Authors] = {}
+        self._known: dict[str, KnownPosts] = {}
+        self._titled_threads: set[int] = set()
         self._marks = MarkStaging(self.import_id, annotator, self.summary)
-        self._last_published_post = published.post_id
+        self._holds_known = False
         self._post_ids = itertools.count(published.post_id + 1)
         self._thread_ids = itertools.count(published.thread_id + 1)
         self._member_ids = itertools.count(published.member_id + 1)
 
+    @property
+    def holds_known(self) -> bool:
+        """Whether it has rows that must stay if the imports that brought them are taken back."""
+        return self._holds_known or self._marks.holds_known
+
     def add(self, batch: Batch) -> None:
         with self._project.store.write() as connection:
             for name, posts in by_source(batch.posts, self._source).items():
-                self._add_posts(connection, self._authors_of(connection, name), posts)
+                self._add_posts(connection, name, posts)
             for name, records in by_source(batch.annotations, self._source).items():
                 source_id = self._authors_of(connection, name).source_id
                 self._marks.add(connection, attached(connection, source_id, records, self._log))
@@ -54,24 +75,22 @@ class PostStaging:
     def _authors_of(self, connection: Connection, source: str) -> Authors:
         if source not in self._authors:
             source_id = labels.id_for_name(connection, corpus.sources, source)
-            self._authors[source] = Authors(connection, source_id, self._secret)
+            authors = self._authors[source] = Authors(connection, source_id, self._secret)
+            self._known[source] = KnownPosts(connection, source, authors, self._origin, self._log)
             self.summary.sources.append(source)
         return self._authors[source]
 
-    def _add_posts(self, connection: Connection, authors: Authors, given: list[PostRecord]) -> None:
+    def _add_posts(self, connection: Connection, source: str, given: list[PostRecord]) -> None:
+        authors, known = self._authors_of(connection, source), self._known[source]
         posts = authors.remembered(given)
         self.summary.forgotten_posts += len(given) - len(posts)
-        stored = self._stored(connection, authors, [post.post_id for post in posts])
-        new, known = _new_and_known(posts, stored)
-        marked = self._add_new(connection, authors, new)
-        if known:
-            stored |= self._stored(connection, authors, {p.post_id for p in known} - stored.keys())
-            marked += self._update_known(connection, [(p, stored[p.post_id]) for p in known])
+        lookup = partial(holdings.posts_by_key, connection, authors.source_id)
+        marked = []
+        for distinct in with_distinct_ids(posts):
+            new, matches = known.sort(connection, distinct, lookup)
+            marked += self._add_new(connection, authors, new)
+            marked += self._hold(connection, authors, known, matches)
         self._marks.add(connection, marked)
-
-    def _stored(self, connection: Connection, authors: Authors, keys: Iterable[str]) -> Any:
-        columns = ("thread_id", "thanks", "text")
-        return imports.rows_by_key(connection, corpus.posts, authors.source_id, keys, *columns)
 
     def _add_new(
         self, connection: Connection, authors: Authors, posts: list[PostRecord]
@@ -87,12 +106,15 @@ class PostStaging:
             (
                 post_id, source_id, p.post_id, threads[p.thread_id], members[p.author or None],
                 p.parent_id, p.created_at, p.thanks, p.board, p.url, p.title_length, p.text,
-                p.condition, p.rating,
+                p.condition, p.rating, p.subject, None,
             )
             for post_id, p in zip(ids, posts, strict=True)
         ]  # fmt: skip
         imports.stage_posts(connection, rows)
         self._tag(connection, [(threads[p.thread_id], p) for p in posts if p.drugs])
+        for post in posts:
+            if post.title_length or post.subject:
+                self._note_title(threads[post.thread_id], post)
         self.summary.new_posts += len(rows)
         pairs = zip(ids, posts, strict=True)
         return [Marked(post_id, p.answers, p.spans) for post_id, p in pairs if p.answers or p.spans]
@@ -108,47 +130,128 @@ class PostStaging:
 
     def _tag(self, connection: Connection, tagged: list[tuple[int, PostRecord]]) -> None:
         tags = {(thread, name, self.import_id) for thread, post in tagged for name in post.drugs}
-        before = driver(connection).total_changes
-        insert_rows(connection, corpus.thread_drugs, sorted(tags), ignore_known=True)
-        self.summary.drug_tags += driver(connection).total_changes - before
+        self.summary.drug_tags += imports.add_tags(connection, tags)
 
-    def _update_known(
-        self, connection: Connection, known: list[tuple[PostRecord, Any]]
+    def _note_title(self, thread_id: int, post: PostRecord) -> None:
+        has_others = thread_id in self._titled_threads or thread_id <= self._published.thread_id
+        if has_others or post.subject or REPLY_PREFIX.match(post.text):
+            self.unsettled_threads.add(thread_id)
+        self._titled_threads.add(thread_id)
+
+    def _hold(
+        self, connection: Connection, authors: Authors, known: KnownPosts, matches: list[Match]
     ) -> list[Marked]:
-        same = []
-        for post, row in known:
-            differs = not same_but_for_masks(post.text, row.text)
-            if differs and row.id > self._last_published_post:
-                self.summary.count_reused_id(post.post_id)
-            else:
-                self.summary.count_known(post.post_id, differs)
-                same.append((post, row))
-        self._change_thanks(connection, corpus.thanks_changes, [(r, p.thanks) for p, r in same])
-        self._tag(connection, [(row.thread_id, post) for post, row in same if post.drugs])
-        return [carried_over(p, row, self._log) for p, row in same if p.answers or p.spans]
+        """Note what this import says about known posts. They change once it is published."""
+        rows, tagged, marked = [], [], []
+        for match in matches:
+            post, stored = match.post, match.stored
+            if not may_take_text(connection, match, self._log):
+                continue
+            fields = given_fields(match, authors, self._origin, known.earlier, self._keep_names)
+            differs = count_known(self.summary, match, fields)
+            if stored.id <= self._published.post_id:
+                rows.append((stored.id, self.import_id, fields if differs is not None else None))
+                self.unsettled_posts |= {stored.id} if differs else set()
+            if post.drugs and fields.get("thread", stored.thread) == stored.thread:
+                tagged.append((stored.thread_id, post))
+            if post.answers or post.spans:
+                marked.append(carried_over(connection, match, self._log))
+        if rows:
+            holdings.list_first_holders(connection, [row[0] for row in rows])
+            holdings.write_holdings(connection, rows)
+            self._holds_known = True
+        self._tag(connection, tagged)
+        return marked
 
     def _add_member_thanks(self, connection: Connection, records: list[MemberRecord]) -> None:
         thanks = dict(records)
         authors = self._authors_of(connection, self._source or DEFAULT_SOURCE)
-        given = [(row, thanks[name]) for name, row in authors.known(connection, thanks).items()]
-        self._change_thanks(connection, corpus.member_thanks_changes, given)
-
-    def _change_thanks(
-        self, connection: Connection, changes: Any, given: Iterable[tuple[Any, int | None]]
-    ) -> None:
-        latest = {row.id: (row.thanks, thanks) for row, thanks in given if thanks is not None}
-        rows = [(self.import_id, key, old, new) for key, (old, new) in latest.items() if old != new]
-        imports.stage_thanks(connection, changes, rows)
-        self.summary.updated_thanks += len(rows)
+        known = authors.known(connection, thanks).items()
+        rows = [(self.import_id, row.id, row.thanks, thanks[name]) for name, row in known]
+        imports.stage_member_thanks(connection, rows)
+        self.summary.updated_thanks += sum(old != new for _, _, old, new in rows)
+        self._holds_known |= bool(rows)
 
 
-def _new_and_known(
-    posts: list[PostRecord], stored: Iterable[str]
-) -> tuple[list[PostRecord], list[PostRecord]]:
-    seen = set(stored)
-    new: list[PostRecord] = []
-    known: list[PostRecord] = []
+def with_distinct_ids(posts: list[PostRecord]) -> list[list[PostRecord]]:
+    """The first row of every id, then the second of those that have one, and so on."""
+    if len({post.post_id for post in posts}) == len(posts):
+        return [posts]
+    rounds: dict[int, list[PostRecord]] = {}
+    seen: Counter[str] = Counter()
     for post in posts:
-        (known if post.post_id in seen else new).append(post)
-        seen.add(post.post_id)
-    return new, known
+        rounds.setdefault(seen[post.post_id], []).append(post)
+        seen[post.post_id] += 1
+    return list(rounds.values())
+
+
+def may_take_text(connection: Connection, match: Match, log: ReadLog) -> bool:
+    """A corrected text must still hold the words that people have labelled."""
+    post, stored = match.post, match.stored
+    if match.text is not Text.CORRECTED or (body_of(stored) or stored.text) in post.text:
+        return True
+    if holdings.has_answers(connection, stored.id) or holdings.marked_extent(connection, stored.id):
+        log.problem(
+            f"Post {shown(stored.key)}",
+            "it has labels on the text that was imported before, which these columns would "
+            "replace. Take that import back first, or give these files a source of their own",
+        )
+        return False
+    return True
+
+
+def given_fields(
+    match: Match, authors: Authors, origin: Origin, earlier: list[Any], keep_names: bool
+) -> Fields:
+    """What a row says about the stored post that it is. `earlier` are imports of the same files."""
+    post, stored = match.post, match.stored
+    before = stored_fields(stored)
+    if post.pseudonymous:  # NEAT's own export, with masks in its text and addresses
+        return before if post.thanks is None else before | {"thanks": post.thanks}
+    # In the same file, a named column also corrects by its blanks.
+    chosen = origin.chosen if earlier else frozenset()
+    values = {name: getattr(post, name) for name in _FIELDS}
+    if not keep_names:
+        values |= {name: unless_profile(values[name]) for name in ("board", "url")}
+    if post.author:
+        key, name = authors.key(post.author), post.author if keep_names else None
+        is_same = key == stored.member_key
+        values["author"] = (
+            before["member"] if is_same else [key, name, *authors.spelling(post.author)]
+        )
+    fields = {_FIELDS[n]: value for n, value in values.items() if value is not None or n in chosen}
+    fields["key"] = post.post_id if match.takes_key else stored.key
+    guessed = post.thread_id in (post.post_id, post.parent_id) and "thread_id" not in chosen
+    fields["guessed_thread" if guessed else "thread"] = post.thread_id
+    title, body = title_of(post), body_of(post)
+    if same_but_for_masks(post.text, stored.text) and not title:
+        title, body = title_of(stored), body_of(stored)
+    if title:
+        kept = title_of(stored) or ""
+        fields["title"] = kept if same_but_for_masks(title, kept) else title
+    if not (match.text is Text.SAME and body and body_of(stored)) and body != body_of(stored):
+        fields["body"] = body
+    if match.text is Text.CORRECTED or ("title" in chosen and title != title_of(stored)):
+        fields["corrects_text"] = True
+    if "drugs" in chosen:
+        fields["replaces_drugs"] = [batch.id for batch in earlier]
+    if fields != before:
+        fields["drugs"] = list(post.drugs)
+    return fields
+
+
+def count_known(summary: ImportSummary, match: Match, fields: Fields) -> bool | None:
+    """Count a known post. Returns whether it changes, or None if the row says just what it does."""
+    stored, before = match.stored, stored_fields(match.stored)
+    summary.count_known(match.post.post_id, match.text is Text.EDITED)
+    if fields == before:
+        return None
+    new = {name for name, value in fields.items() if value != before.get(name)}
+    updated = new.intersection(["key", "corrects_text", *_FIELDS.values()]) - {"thanks"} or (
+        fields.get("thread", stored.thread) != stored.thread
+        or ("title" in new and "title" not in before)
+        or (fields.get("body") and not body_of(stored))
+    )
+    summary.updated_posts += bool(updated)
+    summary.updated_thanks += "thanks" in new
+    return bool(updated) or not new.isdisjoint(["thanks", "replaces_drugs"])

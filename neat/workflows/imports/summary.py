@@ -15,8 +15,7 @@ class ImportSummary:
     known_posts: int = 0  # already in the project, or earlier in these files
     differing_texts: int = 0  # known posts whose stored text stays
     differing_ids: list[str] = field(default_factory=list)  # the first few
-    dropped_rows: int = 0  # with the id of an earlier row of these files, but another text
-    dropped_ids: list[str] = field(default_factory=list)  # the first few
+    updated_posts: int = 0  # known posts that get another author, thread, date or the like
     updated_thanks: int = 0
     forgotten_posts: int = 0  # left out, because their authors asked to be forgotten
     drug_tags: int = 0
@@ -30,14 +29,15 @@ class ImportSummary:
 
     @property
     def changes_anything(self) -> bool:
-        return any((self.new_posts, self.updated_thanks, self.drug_tags, self.labels, self.spans))
+        posts = (self.new_posts, self.updated_posts, self.updated_thanks, self.drug_tags)
+        return any((*posts, self.labels, self.spans))
 
     def describe(self) -> str:
         """Such as "120 new posts, 30 known posts, 1 label"."""
         counts = {
             "new post": self.new_posts,
             "known post": self.known_posts,
-            "dropped row": self.dropped_rows,
+            "updated post": self.updated_posts,
             "changed thanks count": self.updated_thanks,
             "label": self.labels,
             "span": self.spans,
@@ -52,11 +52,6 @@ class ImportSummary:
         if text_differs and len(self.differing_ids) < _EXAMPLES:
             self.differing_ids.append(post_id)
 
-    def count_reused_id(self, post_id: str) -> None:
-        self.dropped_rows += 1
-        if len(self.dropped_ids) < _EXAMPLES:
-            self.dropped_ids.append(post_id)
-
     def complete(self, log: ReadLog) -> "ImportSummary":
         """Add what reading found, and put into words what the counts alone would not explain."""
         self.problem_rows, self.problems, self.files = log.problem_rows, log.problems, log.files
@@ -64,15 +59,8 @@ class ImportSummary:
         if self.differing_texts:
             self.notes.append(
                 f"Posts with a known id but a different text: {self.differing_texts:,}, such as "
-                f"{', '.join(map(shown, self.differing_ids))}. The stored text stays, and gets "
-                "these rows' labels and thanks. If they are other posts, these files need a "
-                "source name of their own: take the import back if it has run, and repeat it."
-            )
-        if self.dropped_rows:
-            self.notes.append(
-                f"Rows left out because an earlier row has the same id but a different text: "
-                f"{self.dropped_rows:,}, such as {', '.join(map(shown, self.dropped_ids))}. "
-                "If they are other posts and not edits, give them new ids and import again."
+                f"{', '.join(map(shown, self.differing_ids))}. They look like edits of the "
+                "same posts, and the stored text stays."
             )
         if self.conflicting_labels:
             self.notes.append(

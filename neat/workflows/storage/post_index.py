@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Connection
 
-from db.posts import MISSING, index_values, publication
+from db.posts import MISSING, index_values, leaving_posts, publication
 from neat.workflows.project import Project
+from neat.workflows.storage import thread_order
 from neat.workflows.storage.array_files import load_arrays, save_arrays
 
 _COLUMNS = {
@@ -39,6 +40,7 @@ class PostIndex:
     created_at: np.ndarray  # Unix seconds, or MISSING
     thanks: np.ndarray  # or MISSING
     has_text: np.ndarray
+    rank: np.ndarray  # orders a thread's posts where their dates do not
 
     def __len__(self) -> int:
         """The length of an array indexed by post id, not the number of posts."""
@@ -67,10 +69,11 @@ class PostIndex:
 
     @cached_property
     def reading_order(self) -> np.ndarray:
-        """Post ids thread by thread: by date where the whole thread has dates, else as imported."""
-        thread, created_at = self.thread[self.ids], self.created_at[self.ids]
-        undated = np.bincount(thread[created_at == MISSING], minlength=len(self.thread_sizes)) > 0
-        return self.ids[np.lexsort((np.where(undated[thread], 0, created_at), thread))]
+        """Post ids thread by thread, each thread's opening post first."""
+        ids = self.ids
+        return ids[
+            thread_order.reading_order(self.thread[ids], self.created_at[ids], self.rank[ids])
+        ]
 
     @cached_property
     def thread_starts(self) -> np.ndarray:
@@ -108,7 +111,7 @@ def post_index(project: Project) -> PostIndex:
         def load() -> PostIndex:
             path = project.cache / "post_index.safetensors"
             saved = load_arrays(path)
-            if saved and saved.info["revision"] == last.revision:
+            if saved and saved.info["revision"] == last.revision and "rank" in saved.arrays:
                 return PostIndex(last.revision, **saved.arrays)
             columns = _read_columns(connection, last.post_id)
             save_arrays(path, columns, revision=last.revision)
@@ -119,9 +122,15 @@ def post_index(project: Project) -> PostIndex:
 
 def _read_columns(connection: Connection, last_post_id: int) -> dict[str, np.ndarray]:
     values = np.fromiter(index_values(connection, last_post_id), dtype=np.int64)
-    ids, *found = values.reshape(-1, len(_COLUMNS) + 1).T
+    rows = values.reshape(-1, len(_COLUMNS) + 1)
+    if leaving := leaving_posts(connection):
+        rows = rows[~np.isin(rows[:, 0], leaving)]
+    ids, *found = rows.T
     columns: dict[str, np.ndarray] = {}
     for (name, dtype), column in zip(_COLUMNS.items(), found, strict=True):
         columns[name] = np.full(last_post_id + 1, MISSING if dtype is np.int64 else 0, dtype=dtype)
         columns[name][ids] = column
+    columns["rank"] = np.zeros(last_post_id + 1, dtype=np.int32)
+    thread, created_at = columns["thread"][ids], columns["created_at"][ids]
+    columns["rank"][ids] = thread_order.ranks(connection, ids, thread, created_at)
     return columns

@@ -38,8 +38,10 @@ def _added(batch: PastImport) -> str:
         "label": batch.labels,
         "span": batch.spans,
         "changed thanks count": batch.updated_thanks,
+        "updated post": batch.updated_posts,
+        "known post": batch.known_posts,
     }
-    return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "drug tags"
+    return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing new"
 
 
 @st.dialog("Take this import back?")
@@ -48,8 +50,9 @@ def _confirm_undo(batch: PastImport) -> None:
     with showing_errors():
         effect = undo_effect(project, batch.id)
         st.markdown(f"This undoes what **{literal(batch.files)}** brought: {_added(batch)}.")
+        st.markdown(f"{counted(effect.posts, 'post')} will go. What another import holds stays.")
         if effect.later_imports:
-            st.caption("Later imports may have held some of these posts. Repeat them afterwards.")
+            st.caption("Imports by an earlier NEAT may have held some of them too. Repeat those.")
         agreed = False
         if effect.other_work:
             st.warning(

@@ -20,10 +20,15 @@ def without_options(message: str) -> str:
 def show_counts(summary: ImportSummary) -> None:
     counts = [
         ("New posts", summary.new_posts, "Posts that the project does not have yet."),
-        ("Known posts", summary.known_posts, "Already here: they gain only labels and new thanks."),
+        ("Known posts", summary.known_posts, "Already here, so they are not added again."),
         ("Problem rows", summary.problem_rows, "Rows that cannot be read as they are."),
     ]
     extras = [
+        (
+            "Updated posts",
+            summary.updated_posts,
+            "Known posts that get another author, date or the like.",
+        ),
         ("Changed thanks", summary.updated_thanks, "Known posts whose thanks are updated."),
         ("Labels", summary.labels, "In the files. Those already here are not added again."),
         ("Spans", summary.spans, "In the files. Those already here are not added again."),

@@ -79,7 +79,9 @@ def test_a_newer_export_adds_posts_and_thanks_but_keeps_text_and_labels(project,
 def test_a_failure_after_the_first_batch_changes_nothing(project, load):
     load(FORUM)
     before = contents(project)
-    content = many_rows(BLOCK_ROWS).replace("n0,1", "a,9") + "last,many,m,word,1\n"
+    content = (
+        many_rows(BLOCK_ROWS).replace("n0,1,m0,word", "a,9,Marigold,Sick") + "last,many,m,word,1\n"
+    )
     with pytest.raises(NeatError, match=f"line {BLOCK_ROWS + 2}: in column 'thanks'"):
         load(content, labels={"hope": "x"})
     assert contents(project) == before
@@ -113,16 +115,14 @@ def test_rows_without_ids(load):
     assert load("text\nOther\nposts\n").new_posts == 2
 
 
-def test_a_second_row_with_the_same_id_is_reported_and_lends_no_label(project, load):
-    summary = load("id,text,adr\n1,First,no\n2,Other,\n1,Second,yes\n", **LABELS)
-    assert summary.describe() == "2 new posts, 1 dropped row, 1 label"
-    assert "same id but a different text: 1, such as '1'" in summary.notes[0]
+def test_a_second_row_with_the_same_id_stops_the_import_or_lends_no_label(project, load):
+    content = "id,text,adr\n1,First,no\n2,Other,\n1,First,\n1,Second,yes\n"
+    with pytest.raises(NeatError, match="'1': its id belongs to another post"):
+        load(content, **LABELS)
+    expected = "2 new posts, 1 known post, 1 problem row"
+    assert load(content, workflow=preview_import).summary.describe() == expected
+    load(content, **LABELS, skip_problems=True)
     assert [a.answer for a in current_answers(project)] == ["no"]
-
-
-def test_the_preview_reports_a_reused_id_too(load):
-    preview = load("id,text\n1,First\n1,First\n1,Second\n", workflow=preview_import)
-    assert preview.summary.describe() == "1 new post, 1 known post, 1 dropped row"
 
 
 @pytest.mark.parametrize("rows_between", [0, BLOCK_ROWS])
@@ -188,7 +188,7 @@ def test_spans_made_on_a_body_move_behind_the_stored_title(project, load):
     load("id,title,text\na,Help,Bad rash\n")
     load('{"post_id": "a", "text": "Bad rash", "label": [[4, 8, "ADR"]]}', "ann.jsonl")
     assert query(project, "SELECT start, end FROM spans") == [(10, 14)]
-    with pytest.raises(NeatError, match="another text under this id"):
+    with pytest.raises(NeatError, match="belongs to another post"):
         load('{"post_id": "a", "text": "Odd itch", "label": [[4, 8, "ADR"]]}', "bo.jsonl")
 
 
@@ -223,7 +223,7 @@ def test_the_preview_keeps_the_columns_when_it_has_a_question(load):
 def test_an_import_can_be_taken_back(project, load):
     load(FORUM)
     before = contents(project)
-    summary = load(NEWER, labels={"hope": "adr"})
+    summary = load(NEWER.replace(" (edited)", ""), labels={"hope": "adr"})
     assert undo_import(project, summary.import_id).posts == 1
     after = contents(project)
     assert {table for table in before if before[table] != after[table]} == {"published", "events"}
@@ -285,7 +285,8 @@ def test_uploads_stay_in_their_folder_and_are_deleted(project):
 def test_what_a_killed_server_left_of_an_upload_is_deleted(project, tmp_path):
     def left_by_a_killed_process(folder):
         script = (
-            "import os, sys; from neat.workflows import importing_uploads as uploads, project; "
+            "import os, sys; from neat.workflows import project; "
+            "from neat.workflows.imports import uploads; "
             "kept = uploads.Upload(project.open_project(sys.argv[1], create=True), [('a', b'')]); "
             "print(kept.folder, flush=True); os._exit(1)"
         )
