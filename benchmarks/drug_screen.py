@@ -74,7 +74,6 @@ def main() -> None:
     parser.add_argument("--no-browser", action="store_true")
     arguments = parser.parse_args()
     project = open_project(arguments.project)
-    (project.cache / "drug_reports.safetensors").unlink(missing_ok=True)
     print(f"first view after an analysis: {processor_ms(partial(discussed_drugs, project)):.0f} ms")
     drugs = [row.drug for row in discussed_drugs(project)[:FIRST_ROWS] if row.reporting][:DRUGS]
     steps: dict[str, Callable[..., object]] = {

@@ -31,6 +31,7 @@ def wilson(successes: int, n: int) -> Estimate | None:
     """A proportion with its Wilson score interval, or None for an empty sample."""
     if n == 0:
         return None
+    # Not SciPy's: importing scipy.stats takes 0.7 s, as long as the whole of `neat drug`.
     share = successes / n
     spread = Z_95**2 / n
     centre = (share + spread / 2) / (1 + spread)

@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 
 from neat.evidence import wording
+from neat.evidence.cohort import Cohort
 from neat.evidence.records import Signal
 from neat.workflows.drug_files import write_signals
-from neat.workflows.drug_posts import reporting_posts
+from neat.workflows.drug_posts import posts_behind
 from neat.workflows.knowledge import project_reference
 from neat.workflows.project import Role
 from neat.workflows.signals import LONGEST_NOTE, VERDICTS, find_signals, review_signal
@@ -102,7 +103,7 @@ def _review(signal: Signal) -> None:
         icon=":material/pill:",
         drug=signal.drug,
     )
-    show_backing(reporting_posts(project, signal.drug, signal.effect))
+    show_backing(posts_behind(project, Cohort.of_drug(signal.drug), effect=signal.effect))
 
 
 def _review_form(signal: Signal) -> None:

@@ -1,10 +1,51 @@
 """A forum small enough to count by hand."""
 
+from db.derived.mentions import exposures, mentions
+from neat.text.mention_record import Exposure, Mention
+from neat.workflows.posts import find_post
 from neat.workflows.reading.find_mentions import update_mentions
 from tests.support import add_posts
 
 JANUARY, MARCH = 1_704_100_000, 1_709_300_000  # 2024
 HOSTILE = "<img src=x onerror=alert(1)> **$5 and $6**"
+
+
+def report(effect, drug="semaglutide", **fields):
+    return Mention(0, 4, "effect", effect, drug=drug, **{"probability": 0.9, **fields})
+
+
+def takes(drug="semaglutide", **fields):
+    return Exposure(drug, **{"probability": 0.9, **fields})
+
+
+def names(drug="semaglutide", wording=None, **fields):
+    return Mention(0, 4, "drug", drug, wording=wording, **fields)
+
+
+def copes(strategy, effect="nausea", drug="semaglutide", **fields):
+    return Mention(0, 4, "coping", strategy, drug=drug, effect=effect, **fields)
+
+
+def add_read_posts(project, *posts, prefix="p", **options):
+    """Store posts with given readings. Each is an author, then records and dicts of fields."""
+    fields = [
+        {"post_id": f"{prefix}{at}", "thread_id": f"{prefix}{at}", "text": "Some words"}
+        | {"author": author}
+        | {name: value for part in parts if isinstance(part, dict) for name, value in part.items()}
+        for at, (author, *parts) in enumerate(posts, 1)
+    ]
+    add_posts(project, *fields, **options)
+    for post, (_, *parts) in zip(fields, posts, strict=True):
+        records = [part for part in parts if not isinstance(part, dict)]
+        write_reading(project, find_post(project, post["post_id"]).id, *records)
+
+
+def write_reading(project, post_id, *records):
+    with project.derived.write() as connection:
+        for table, kind in ((mentions, Mention), (exposures, Exposure)):
+            connection.execute(table.delete().where(table.c.post_id == post_id))
+            for record in (record for record in records if isinstance(record, kind)):
+                connection.execute(table.insert().values(post_id=post_id, **record._asdict()))
 
 
 def small_forum(project):

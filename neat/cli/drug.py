@@ -159,15 +159,15 @@ def review(
 
 
 def _analysed(folder: Path | None) -> "Project":
-    """The project with its mentions up to date. The check spares loading spaCy when they are."""
-    from neat.workflows.evidence.reports import has_unapplied_spans, staleness
+    """The project with its posts read and counted."""
+    from neat.workflows.evidence.counting import catch_up, is_behind
 
     project = open_project(folder)
-    if staleness(project) or has_unapplied_spans(project):
-        from neat.workflows.reading.find_mentions import update_mentions
-
+    if is_behind(project):
         with working(project, "Finding mentions") as progress:
-            update_mentions(project, progress)
+            catch_up(project, progress)
+    else:
+        catch_up(project)
     return project
 
 

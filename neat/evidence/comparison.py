@@ -1,15 +1,15 @@
-"""Two drugs side by side."""
+"""Two cohorts side by side."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from neat.evidence.reports import Reports
 from neat.intervals import Estimate, wilson
 
 
 @dataclass(frozen=True)
 class EffectComparison:
-    """Members who report the effect on each drug, and their shares of those who discuss it."""
+    """Members who report the effect in each cohort, and their shares of its takers."""
 
     effect: str
     members: int
@@ -19,15 +19,12 @@ class EffectComparison:
     difference: Estimate
 
 
-def compare(reports: Reports, drug: str, other: str) -> list[EffectComparison]:
-    """Every effect reported for either, the most reported first. Empty if one is not discussed."""
-    totals = [len(reports.reporters(reports.posts_about(name))) for name in (drug, other)]
-    first, second = (
-        {effect: len(reports.reporters(rows.post)) for effect, rows in reports.by_effect(name)}
-        for name in (drug, other)
-    )
+def compare(
+    first: Mapping[str, int], second: Mapping[str, int], totals: tuple[int, int]
+) -> list[EffectComparison]:
+    """From each cohort's members by effect and its takers. The most reported effect comes first."""
     compared = []
-    for effect in first | second:
+    for effect in {*first, *second}:
         members = first.get(effect, 0), second.get(effect, 0)
         share, other_share = map(wilson, members, totals)
         if share and other_share:

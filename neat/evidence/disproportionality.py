@@ -14,6 +14,7 @@ from neat.intervals import Z_95, Estimate
 
 MINIMUM_REPORTS = 3
 SHRINKAGE = 0.5
+FEWEST_FOR_COMPARISON = 10
 
 
 class Counts(NamedTuple):
@@ -57,6 +58,15 @@ def disproportion(counts: Counts, minimum: int = MINIMUM_REPORTS) -> Disproporti
         reporting_odds_ratio(counts),
         information_component(counts.drug_with, counts.expected),
     )
+
+
+def has_comparator(reporting: int, elsewhere: int) -> bool:
+    """Whether other drugs have enough reporting members for an effect of this one to stand out.
+
+    The expected count includes the drug's own reports, so one that holds most of them is compared
+    mainly with itself.
+    """
+    return elsewhere >= max(reporting, FEWEST_FOR_COMPARISON)
 
 
 def proportional_reporting_ratio(counts: Counts) -> Estimate | None:

@@ -5,8 +5,7 @@ from typing import Any
 
 from neat.corpus.writers.table import Table
 from neat.evidence.comparison import EffectComparison
-from neat.evidence.effects import EffectEvidence
-from neat.evidence.records import DrugEvidence, Signal
+from neat.evidence.records import DrugEvidence, EffectEvidence, Signal
 from neat.intervals import Estimate
 
 
@@ -20,7 +19,7 @@ def _bounds(estimate: Estimate | None) -> list[float | None]:
 
 _EFFECT_COLUMNS: dict[str, type] = {
     "members": int,
-    "discussing": int,
+    "takers": int,
     **_interval("share"),
     "posts": int,
     "confirmed": int,

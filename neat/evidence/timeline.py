@@ -1,4 +1,4 @@
-"""Members discussing a drug and members reporting an effect, period by period."""
+"""Members discussing a drug, taking it and reporting an effect, period by period."""
 
 from dataclasses import dataclass
 
@@ -19,32 +19,40 @@ class Period:
     start: int
     end: int
     discussing: int
+    takers: int
     reporting: int
-    share: Estimate | None
+    share: Estimate | None  # of the takers
 
 
-def timeline(seconds: np.ndarray, reporters: np.ndarray, reports: np.ndarray) -> list[Period]:
-    """Each argument has an entry per dated post; `reports` is true where it reports the effect.
+def timeline(discussing: np.ndarray, taking: np.ndarray, reporting: np.ndarray) -> list[Period]:
+    """Each argument has a row of Unix seconds and a member for each dated post.
 
     A member counts once in every period in which they posted.
     """
-    if not len(seconds):
+    if not len(discussing):
         return []
-    months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
-    fitting = (step for step in _STEPS_IN_MONTHS if np.ptp(months // step) < MOST_PERIODS)
+    dates = np.array([discussing[:, 0].min(), discussing[:, 0].max()], dtype="datetime64[s]")
+    first, last = dates.astype("datetime64[M]").astype(np.int64).tolist()
+    fitting = (step for step in _STEPS_IN_MONTHS if last // step - first // step < MOST_PERIODS)
     step = next(fitting, _STEPS_IN_MONTHS[-1])
-    numbers = months // step
-    periods = []
-    for number in range(numbers.min(), numbers.max() + 1):
-        within = numbers == number
-        discussing = len(np.unique(reporters[within]))
-        reporting = len(np.unique(reporters[within & reports]))
-        start, end = (_seconds(edge * step) for edge in (number, number + 1))
-        name = _name(number * step, step)
-        periods.append(
-            Period(name, start, end, discussing, reporting, wilson(reporting, discussing))
+    months = range(first // step * step, last + step + 1, step)
+    edges = [_seconds(month) for month in months]
+    counts = (_members(posts, edges) for posts in (discussing, taking, reporting))
+    return [
+        Period(_name(month, step), start, end, writers, takers, reports, wilson(reports, takers))
+        for month, start, end, writers, takers, reports in zip(
+            months, edges, edges[1:], *counts, strict=False
         )
-    return periods
+    ]
+
+
+def _members(posts: np.ndarray, edges: list[int]) -> list[int]:
+    """Distinct members between each two edges."""
+    period = np.searchsorted(edges, posts[:, 0], side="right") - 1
+    order = np.lexsort((posts[:, 1], period))
+    period, member = period[order], posts[order, 1]
+    is_new = np.r_[True, (np.diff(period) != 0) | (np.diff(member) != 0)][: len(period)]
+    return np.bincount(period[is_new & (period >= 0)], minlength=len(edges) - 1).tolist()
 
 
 def _seconds(month: int) -> int:

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from neat.evidence.comparison import EffectComparison
 from neat.evidence.coping import Strategy
-from neat.evidence.effects import EffectEvidence
-from neat.evidence.records import DrugSummary, Prediction, Signal
+from neat.evidence.records import DrugSummary, EffectEvidence, Prediction, Signal
 from neat.evidence.timeline import Period
 from neat.intervals import Estimate
 

@@ -23,3 +23,6 @@ MENTION_ACCURACY = (
         "0.63 (0.50 to 0.75)",
     ),
 )
+
+# The result for each of dose, onset, passed, serious, stopped and outcome that has been measured.
+DETAIL_ACCURACY: dict[str, str] = {}

@@ -18,7 +18,7 @@ TITLE = "Analysis"
 QUICK_STAGES = (
     "neat.workflows.classifiers.retraining:update_relevance",
     "neat.workflows.reading.find_mentions:update_mentions",
-    "neat.workflows.evidence.reports:update_reports",
+    "neat.workflows.evidence.counting:update_counts",
     "neat.workflows.train_discovery:update_discovery",
 )
 EMBEDDING_STAGES = (

@@ -11,9 +11,8 @@ from neat.evidence.report import CHARTED_EFFECTS, render_report
 from neat.evidence.tables import comparison_table, drug_tables, signal_table
 from neat.text.sentences import sentence_spans
 from neat.workflows.drug_evidence import compare_drugs, drug_evidence, find_drug
-from neat.workflows.drug_posts import counted_extents, ranked_posts, reporting_posts
+from neat.workflows.drug_posts import counted_extents, most_credible_first, posts_behind
 from neat.workflows.evidence.provenance import provenance
-from neat.workflows.evidence.reports import project_reports
 from neat.workflows.exports.output_files import output_file, save_table
 from neat.workflows.knowledge import project_reference
 from neat.workflows.posts import post_texts
@@ -91,10 +90,11 @@ def write_signals(project: Project, path: str | Path, *, minimum: int = MINIMUM_
 
 def _quotes(project: Project, evidence: DrugEvidence) -> dict[str, list[str]]:
     """Masked sentences of a few different members for each of the commonest effects."""
-    quotes, reporter = {}, project_reports(project).reporter
+    quotes = {}
     for row in evidence.effects[:CHARTED_EFFECTS]:
-        backing = reporting_posts(project, evidence.drug, row.effect)
-        one_each = {reporter[post_id]: post_id for post_id in ranked_posts(project, backing)}
+        backing = posts_behind(project, evidence.cohort, effect=row.effect)
+        ranked = most_credible_first(project, backing)
+        one_each = dict(zip(ranked.reporters.tolist(), ranked.post_ids.tolist(), strict=True))
         extents = counted_extents(project, backing, list(one_each.values())[:QUOTES_PER_EFFECT])
         texts = zip(post_texts(project, extents), extents.values(), strict=True)
         quotes[row.effect] = [_sentence(text, *found[0]) for text, found in texts if text]

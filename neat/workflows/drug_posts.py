@@ -8,87 +8,97 @@ from typing import Any
 import numpy as np
 
 from db import evidence as queries
-from neat.evidence.coping import group_wordings
+from neat.evidence.cohort import Cohort
+from neat.evidence.statements import Kind, coded_effect, report_kind
 from neat.evidence.timeline import Period
 from neat.text.snippets import snippet
-from neat.workflows.drug_evidence import coping_attempts
-from neat.workflows.evidence.reports import project_reports, project_tally
+from neat.workflows.discovery_results import discovery_state
+from neat.workflows.drug_evidence import value_names
+from neat.workflows.evidence.cohorts import as_cohort
+from neat.workflows.evidence.tally import StoredTopic, Tally
+from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project
 from neat.workflows.search import Hit, results_among
 from neat.workflows.selection import PostFilter
 from neat.workflows.storage.post_index import post_index
 
+__all__ = ["Backing", "Kind", "posts_behind", "read_backing", "within"]
+
+_ABOUT_THE_DRUG = (Kind.DISCUSSES, Kind.TAKES, Kind.BRAND, Kind.DOSE, Kind.OUTCOME)
+_ABOUT_COPING = (Kind.COPING, Kind.USED, Kind.HELPED, Kind.NOT_HELPED)
+_APART = (Kind.POSSIBLE, Kind.UNCLEAR, Kind.SOMEBODY_ELSE, Kind.WITHDRAWAL)
+
 
 @dataclass(frozen=True)
 class Backing:
-    """Posts, and which of their mentions make them count."""
+    """Posts, for whom each counts, and which of their mentions make them count."""
 
     post_ids: np.ndarray
+    reporters: np.ndarray
     counts: Callable[[Any], bool]
 
+    @property
+    def members(self) -> int:
+        return len(np.unique(self.reporters))
 
-def discussing_posts(project: Project, drug: str) -> Backing:
-    posts = project_reports(project).posts_about(drug)
-    return Backing(posts, lambda mention: drug in (mention.concept, mention.drug))
+    def only(self, kept: np.ndarray) -> "Backing":
+        return replace(self, post_ids=self.post_ids[kept], reporters=self.reporters[kept])
+
+    def without_members_of(self, other: "Backing") -> "Backing":
+        return self.only(~np.isin(self.reporters, other.reporters))
 
 
-def reporting_posts(
-    project: Project, drug: str, effect: str | None = None, *, confirmed: bool = False
+def posts_behind(
+    project: Project,
+    drug: str | Cohort,
+    kind: Kind = Kind.REPORTS,
+    effect: str | None = None,
+    value: str | None = None,
 ) -> Backing:
-    """The posts that report an effect, or any effect."""
-    statements = project_reports(project).statements_on(drug, effect)
-    posts = statements.post[statements.confirmed] if confirmed else statements.post
-    return Backing(np.unique(posts), _is_report_of(drug, effect))
+    """The posts of one count. `value` is a dose, an onset, an outcome or a strategy.
+
+    None stands for any effect or value, and an empty `effect` for a strategy that names none.
+    """
+    tally = Tally(project, as_cohort(project, drug))
+    name = value_names(tally, kind)
+    topics = [
+        t for t in tally.topics(kind) if effect in (None, t.effect) and value in (None, name(t))
+    ]
+    found = Backing(*tally.posts_and_reporters(t.id for t in topics), _marker(tally, kind, topics))
+    if kind in (Kind.POSSIBLE, Kind.UNCLEAR):
+        return found.without_members_of(posts_behind(project, tally.cohort, Kind.REPORTS, effect))
+    return found
 
 
-def unclear_posts(project: Project, drug: str, effect: str) -> Backing:
-    """The posts about the drug that report the effect and put it down to no drug."""
-    posts = project_reports(project).unclear_posts(drug, effect)
-    return Backing(posts, _is_report_of(None, effect))
+def _marker(tally: Tally, kind: Kind, topics: list[StoredTopic]) -> Callable[[Any], bool]:
+    drugs, vocabulary = tally.cohort.drugs, project_vocabulary(tally.project)
+    effects, values = {t.effect for t in topics} - {""}, {t.value for t in topics}
 
-
-def _is_report_of(drug: str | None, effect: str | None) -> Callable[[Any], bool]:
     def counts(mention: Any) -> bool:
-        reported = (mention.kind, mention.status, mention.drug) == ("effect", "experienced", drug)
-        return reported and effect in (None, mention.concept)
+        if kind in _ABOUT_THE_DRUG:
+            return mention.concept in drugs if mention.kind == "drug" else mention.drug in drugs
+        if kind in _ABOUT_COPING:
+            return mention.kind == "coping" and mention.drug in drugs and mention.concept in values
+        return (
+            mention.kind == "effect"
+            and report_kind(mention) == (kind if kind in _APART else Kind.REPORTS)
+            and mention.drug in (None, *drugs)
+            and (not effects or coded_effect(mention.concept, vocabulary) in effects)
+        )
 
     return counts
 
 
-def coping_posts(
-    project: Project, drug: str, effect: str | None, strategy: str, outcome: str | None = None
-) -> Backing:
-    """`effect` None means a strategy whose effect is not stated; `outcome` None means any."""
-    attempts = coping_attempts(project, drug)
-    names = group_wordings(attempt.wording for attempt in attempts)
-    posts = [
-        attempt.post_id
-        for attempt in attempts
-        if (attempt.effect, names[attempt.wording]) == (effect, strategy)
-        and outcome in (None, attempt.outcome)
-    ]
-    return Backing(
-        np.unique(np.array(posts, dtype=np.int64)),
-        lambda mention: mention.kind == "coping" and names.get(mention.concept) == strategy,
-    )
-
-
 def within(project: Project, backing: Backing, period: Period) -> Backing:
     dates = post_index(project).created_at[backing.post_ids]
-    return replace(
-        backing, post_ids=backing.post_ids[(dates >= period.start) & (dates < period.end)]
-    )
-
-
-def backing_members(project: Project, backing: Backing) -> int:
-    return len(project_reports(project).reporters(backing.post_ids))
+    return backing.only((dates >= period.start) & (dates < period.end))
 
 
 def read_backing(
     project: Project, backing: Backing, *, offset: int = 0, limit: int = 10
 ) -> list[Hit]:
     """A page of the posts, the most credible authors first, with what counted marked."""
-    page = ranked_posts(project, backing)[offset : offset + limit]
+    page = most_credible_first(project, backing).post_ids[offset : offset + limit].tolist()
     extents = counted_extents(project, backing, page)
     return [
         replace(hit, snippet=snippet(hit.post.text, extents[hit.post.id]))
@@ -96,10 +106,21 @@ def read_backing(
     ]
 
 
-def ranked_posts(project: Project, backing: Backing) -> list[int]:
-    tally = project_tally(project)
-    weights = tally.weight_of(tally.reports.reporter[backing.post_ids])
-    return backing.post_ids[np.argsort(-weights, kind="stable")].tolist()
+def most_credible_first(project: Project, backing: Backing) -> Backing:
+    """Members without a score, and posts without an author, count as average."""
+    weights = project.memory.get("weights", discovery_state(project), lambda: _weights(project))
+    scored = (backing.reporters > 0) & (backing.reporters < len(weights))
+    of_posts = weights[np.where(scored, backing.reporters, 0)]
+    return backing.only(np.argsort(-of_posts, kind="stable"))
+
+
+def _weights(project: Project) -> np.ndarray:
+    """Credibility by member id."""
+    with project.derived.read() as connection:
+        member_ids, credibility = queries.credibilities(connection)
+    weights = np.full(member_ids.max(initial=0) + 1, credibility.mean() if len(member_ids) else 1.0)
+    weights[member_ids] = credibility
+    return weights
 
 
 def counted_extents(

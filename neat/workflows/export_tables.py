@@ -90,7 +90,9 @@ def export_mentions(
     progress: Progress = silent,
 ) -> Exported:
     """The drugs, effects and coping in the posts. `details` adds how each was read."""
-    _catch_up_on_mentions(project, progress)
+    from neat.workflows.evidence.counting import catch_up  # slow to import
+
+    catch_up(project, progress)  # or the file would silently lack the newest posts
     post_ids = _chosen(project, wanted)
     rows = PostRows(project, masked=masked)
     columns = MENTION_COLUMNS | (MENTION_DETAILS if details else {})
@@ -100,16 +102,6 @@ def export_mentions(
             yield from (row[: len(columns)] for row in _mentions(project, ids.tolist(), post))
 
     return save_table(Table.of_rows(columns, mentions()), path)
-
-
-def _catch_up_on_mentions(project: Project, progress: Progress) -> None:
-    """Or the file would lack the newest posts' mentions, with nothing to show that it does."""
-    from neat.workflows.evidence.reports import has_unapplied_spans, staleness
-
-    if staleness(project) or has_unapplied_spans(project):
-        from neat.workflows.reading.find_mentions import update_mentions  # loads spaCy
-
-        update_mentions(project, progress)
 
 
 def _mentions(project: Project, ids: list[int], post: dict[str, Any]) -> Iterator[tuple[Any, ...]]:

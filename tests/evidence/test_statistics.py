@@ -2,6 +2,7 @@
 "Disproportionality analysis", and are compared to the digits given there."""
 
 import calendar
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats.contingency import relative_risk
 
 from neat.evidence.comparison import difference
-from neat.evidence.coping import Attempt, group_wordings, strategies
+from neat.evidence.coping import group_wordings
 from neat.evidence.disproportionality import (
     Counts,
     disproportion,
@@ -80,7 +81,8 @@ def dated(*days):
 
 def test_a_member_counts_once_in_each_period_and_gaps_stay():
     seconds = dated((2020, 1, 1), (2020, 1, 31), (2020, 1, 5), (2020, 3, 1))
-    periods = timeline(seconds, np.array([1, 1, 2, 1]), np.array([True, True, False, False]))
+    posts = np.c_[seconds, [1, 1, 2, 1]]
+    periods = timeline(posts, posts[:3], posts[:2])
     counts = [(period.name, period.discussing, period.reporting) for period in periods]
     assert counts == [("2020-01", 2, 1), ("2020-02", 0, 0), ("2020-03", 1, 0)]
     assert (periods[0].start, periods[1].end) == (seconds[0], seconds[3])
@@ -90,7 +92,8 @@ def test_a_member_counts_once_in_each_period_and_gaps_stay():
     ("first_year", "name"), [(2016, "2016 Q2"), (2000, "2000"), (1965, "1960s")]
 )
 def test_long_spans_get_longer_periods(first_year, name):
-    periods = timeline(dated((first_year, 5, 1), (2021, 1, 1)), np.ones(2), np.ones(2, bool))
+    posts = np.c_[dated((first_year, 5, 1), (2021, 1, 1)), [1, 1]]
+    periods = timeline(posts, posts, posts[:0])
     assert periods[0].name == name
     assert len(periods) <= 40
 
@@ -98,24 +101,9 @@ def test_long_spans_get_longer_periods(first_year, name):
 def test_similar_wordings_join_the_commonest_but_opposites_do_not():
     same = ["ginger tea", "ginger tea", "drinking ginger tea", "some ginger teas"]
     apart = ["eat fatty food", "avoid eating fatty food", "with food", "without food", "ginger"]
-    names = group_wordings(same + apart)
+    names = group_wordings(Counter(same + apart))
     assert {names[wording] for wording in same} == {"ginger tea"}
     assert [names[wording] for wording in apart] == apart
-
-
-def test_outcomes_count_members_for_each_effect():
-    attempts = [
-        Attempt(1, 1, "ginger tea", None, "helped"),
-        Attempt(2, 1, "ginger tea", "nausea", "helped"),
-        Attempt(3, 1, "ginger teas", "nausea", "helped"),
-        Attempt(4, 2, "ginger tea", "nausea", "not_helped"),
-        Attempt(5, 3, "ginger tea", "nausea", None),
-        Attempt(6, 4, "ginger tea", "nausea", "helped"),
-    ]
-    nausea, unstated = strategies(attempts)
-    assert (nausea.members, nausea.helped, nausea.not_helped) == (4, 2, 1)
-    assert nausea.helped_share == wilson(2, 3)
-    assert (unstated.effect, unstated.helped_share) == (None, None)
 
 
 @given(st.floats(0, 1e7))

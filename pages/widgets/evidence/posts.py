@@ -2,11 +2,12 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from neat.workflows import drug_posts
-from neat.workflows.drug_evidence import reports_over_time
-from neat.workflows.drug_posts import Backing
+from neat.workflows.drug_evidence import find_cohort, reports_over_time
+from neat.workflows.drug_posts import Backing, Kind, posts_behind
 from neat.workflows.evidence.predictions import predicted_posts
 from neat.workflows.project import Project
 from pages.widgets.links import link
@@ -49,20 +50,22 @@ def _drawer(backing: Backing, drug: str, effect: str | None) -> None:
 def _backing(project: Project, drug: str) -> tuple[str, Backing]:
     kind, _, effect, strategy, outcome, _ = map(st.query_params.get, PARAMETERS)
     if kind == "discussing":
-        return f"Posts about {drug}", drug_posts.discussing_posts(project, drug)
+        return f"Posts about {drug}", posts_behind(project, drug, Kind.DISCUSSES)
     if kind == "coping" and strategy:
         title = f"{strategy.capitalize()}{f' for {effect}' if effect else ''}"
-        backing = drug_posts.coping_posts(project, drug, effect, strategy, outcome)
+        backing = posts_behind(project, drug, Kind(outcome or "coping"), effect or "", strategy)
         return title + _OUTCOMES.get(outcome or "", ""), backing
     if kind == "predicted" and effect:
         title = f"Threads on {drug} for which NEAT predicts {effect}"
-        return title, Backing(predicted_posts(project, drug, effect), lambda mention: False)
+        about = posts_behind(project, drug, Kind.DISCUSSES)
+        wanted = predicted_posts(project, find_cohort(project, drug), effect)
+        return title, about.only(np.isin(about.post_ids, wanted))
     if kind == "unclear" and effect:
         title = f"{effect.capitalize()} in posts about {drug}, put down to no drug"
-        return title, drug_posts.unclear_posts(project, drug, effect)
+        return title, posts_behind(project, drug, Kind.UNCLEAR, effect)
     confirmed = kind == "confirmed"
     title = f"{(effect or 'any side effect').capitalize()} on {drug}{', confirmed' * confirmed}"
-    return title, drug_posts.reporting_posts(project, drug, effect, confirmed=confirmed)
+    return title, posts_behind(project, drug, Kind.CONFIRMED if confirmed else Kind.REPORTS, effect)
 
 
 def show_backing(backing: Backing) -> None:
@@ -70,7 +73,7 @@ def show_backing(backing: Backing) -> None:
     if not total:
         st.info("There are no such posts.")
         return
-    members = counted(drug_posts.backing_members(project, backing), "member")
+    members = counted(backing.members, "member")
     order = "Credible members come first, and a title opens its thread."
     st.caption(f"{counted(total, 'post')} by {members}. {order}")
     hits, pages = st.container(), math.ceil(total / PAGE_SIZE)

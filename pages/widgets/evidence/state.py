@@ -3,7 +3,7 @@
 import streamlit as st
 
 from neat.workflows import analysis
-from neat.workflows.evidence.reports import staleness
+from neat.workflows.evidence.counting import staleness
 from neat.workflows.project import Project
 from neat.workflows.reading.state import mention_state
 from neat.workflows.storage.post_index import post_index

@@ -33,7 +33,7 @@ def show_minimum() -> int:
 
 def show_effects(project: Project, summary: DrugSummary) -> None:
     effects = evidence.drug_effects(project, summary.drug)
-    unclear = evidence.unclear_effects(project, summary.drug)
+    unclear = {r.effect: r.unclear for r in evidence.uncounted_reports(project, summary.drug)}
 
     def posts(row: int, column: str) -> dict[str, Any]:
         kind = {"Confirmed": "confirmed", "Unclear": "unclear"}.get(column, "reporting")
@@ -114,7 +114,7 @@ def show_over_time(project: Project, summary: DrugSummary) -> None:
 
 
 def show_predicted(project: Project, summary: DrugSummary) -> None:
-    predictions = drug_predictions(project, summary.drug)
+    predictions = drug_predictions(project, summary.cohort)
     if not predictions:
         st.info("The NEAT network has made no predictions for threads about this drug.")
         link("models", "See the models", icon=":material/monitoring:")
