@@ -17,7 +17,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from neat.relevance.features.post_vectors import vectors_and_signs
+from neat.relevance.features.post_vectors import post_vectors
 from neat.workflows.annotating import answer_post
 from neat.workflows.classifiers.embeddings import store_vectors
 from neat.workflows.classifiers.retraining import update_relevance
@@ -51,9 +51,9 @@ def scikit_learn_ranking(texts: list[str]) -> None:
 
 
 def borrow_vectors(project: Project, post_ids: np.ndarray) -> None:
-    rows, signs = vectors_and_signs(post_texts(project, post_ids[:512]))
+    rows = post_vectors(post_texts(project, post_ids[:512]))
     for part in np.array_split(post_ids, 1 + len(post_ids) // 20_000):
-        store_vectors(project, part, rows[part % len(rows)], signs[part % len(rows)])
+        store_vectors(project, part, rows[part % len(rows)])
 
 
 def measure(project: Project, labels: int) -> None:

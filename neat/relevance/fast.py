@@ -6,7 +6,7 @@ scores of neighbouring posts join in where validation shows that they help.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 from scipy.special import expit
@@ -14,19 +14,17 @@ from scipy.special import expit
 from neat.relevance.calibration import Prior, clearly_better, fit_logistic, held_out_logits
 from neat.relevance.evaluation.folds import assign_folds
 from neat.relevance.evaluation.metrics import best_threshold
-from neat.relevance.features.context import NOBODY, OPENING, PREVIOUS
-from neat.relevance.features.signs import sign_columns
+from neat.relevance.features.context import NOBODY, PREVIOUS
 from neat.relevance.linear import Features, Linear, RawScores, fit_linear
 
 FOLDS = 5
 CONTEXT_FROM = 100
 # Starter examples count half once the project has this many labels of its rarer answer.
 STARTER_HALF_LIFE = 12
-# Calibration weighs a constant, the post's score and its four cues, and in the joint head the
-# nine columns of its signs. In context it also weighs whether the post opens its thread, and the
-# scores of its three neighbours.
-USUAL_WEIGHTS = (0.0, 3.7, 0.0, 0.0, 0.0, 0.0) + (0.0,) * 9
-SPREADS = (0.5, 0.3, 0.15, 0.2, 0.3, 0.3) + (0.4,) * 9
+# Calibration weighs a constant, the post's score and its four cues. In context it also weighs
+# whether the post opens its thread, and the scores of its three neighbours.
+USUAL_WEIGHTS = (0.0, 3.7, 0.0, 0.0, 0.0, 0.0)
+SPREADS = (0.5, 0.3, 0.15, 0.2, 0.3, 0.3)
 CONTEXT_SPREADS = (1.0, 0.5, 0.5, 0.5)
 
 
@@ -96,12 +94,10 @@ def fit_fast(examples: Examples, starter: Starter | None = None, *, seed: int = 
         means += trust * (starter.calibration - means)
     linear = _fit_with_folds(examples, folds, starter, trust)
     raw = linear.scores(examples.features)
-    unread = replace(raw, signs=np.zeros_like(raw.signs))
-    from_words = _held_out_inputs(raw.from_words, unread, examples, folds)
+    from_words = _held_out_inputs(raw.from_words, raw, examples, folds)
     word_head, held_out = _calibrate(from_words, labels, folds, means[0])
     rows = raw.embedded[examples.rows]
-    # Signs speak of drugs and their effects. For other targets than the built-in they add noise.
-    best = _held_out_inputs(raw.best, raw if starter else unread, examples, folds)[rows]
+    best = _held_out_inputs(raw.best, raw, examples, folds)[rows]
     joint_head, held_out[rows] = _calibrate(best, labels[rows], folds[rows], means[1])
     heads = [word_head, joint_head][: len(linear.intercepts)]
     return FastFit(FastModel(linear.column(FOLDS), np.stack(heads)), held_out, folds)
@@ -151,8 +147,7 @@ def _inputs(
     neighbours: np.ndarray,
 ) -> np.ndarray:
     opens = neighbours[:, PREVIOUS] == NOBODY
-    signs = sign_columns(raw.signs[rows], raw.signs[neighbours[:, OPENING]] * ~opens)
-    alone = [np.ones_like(scores), scores, raw.cues[rows], signs]
+    alone = [np.ones_like(scores), scores, raw.cues[rows]]
     return np.column_stack([*alone, opens, around * (neighbours != NOBODY)])
 
 

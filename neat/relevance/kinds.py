@@ -15,7 +15,6 @@ from neat.relevance.classifier import Classifier, Posts, Training
 from neat.relevance.evaluation.folds import thread_groups
 from neat.relevance.fast import Examples, FastFit, FastModel, default_threshold, fit_fast
 from neat.relevance.features.context import thread_neighbours
-from neat.relevance.features.signs import read_signs
 from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
 from neat.relevance.names import FAST, TUNED
@@ -59,7 +58,7 @@ class OwnClassifier:
 def post_features(posts: Posts) -> Features:
     middle = posts.vectors if posts.middle_vectors is None else posts.middle_vectors
     vectors = np.hstack([middle, posts.vectors])
-    return Features(word_features(posts.texts), vectors, read_signs(posts.texts))
+    return Features(word_features(posts.texts), vectors)
 
 
 def fit_own_fast(posts: Posts, labels: np.ndarray, training: Training) -> OwnClassifier:

@@ -19,14 +19,13 @@ PADDING_WORDS = 3
 
 @dataclass(frozen=True)
 class Features:
-    """Word features, then the encoder's features and the signs: zeros until a post is embedded.
+    """Word features, then the encoder's features: zeros until a post is embedded.
 
     `vectors` has no columns when the model is to do without.
     """
 
     words: csr_array
     vectors: np.ndarray
-    signs: np.ndarray
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -36,12 +35,12 @@ class Features:
         return np.asarray(self.vectors.any(axis=1))
 
     def take(self, rows: np.ndarray) -> "Features":
-        return Features(self.words[rows], self.vectors[rows], self.signs[rows])
+        return Features(self.words[rows], self.vectors[rows])
 
     def followed_by(self, other: "Features") -> "Features":
         words = vstack([self.words, other.words], format="csr")
         vectors = np.vstack([self.vectors, other.vectors])
-        return Features(words, vectors, np.append(self.signs, other.signs))
+        return Features(words, vectors)
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,6 @@ class RawScores:
     best: np.ndarray  # from words and vector together where the post is embedded
     embedded: np.ndarray
     cues: np.ndarray
-    signs: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -74,11 +72,9 @@ class Linear:
     def scores(self, features: Features) -> RawScores:
         width = min(features.vectors.shape[1], len(self.vector_weights))
         projected = features.vectors[:, :width] @ self.vector_weights[:width]
-        return self.combine(features.words, projected, features.embedded, features.signs)
+        return self.combine(features.words, projected, features.embedded)
 
-    def combine(
-        self, words: csr_array, projected: np.ndarray, embedded: np.ndarray, signs: np.ndarray
-    ) -> RawScores:
+    def combine(self, words: csr_array, projected: np.ndarray, embedded: np.ndarray) -> RawScores:
         """The scores, given the posts' vectors already multiplied by `vector_weights`."""
         slots, table = self._table
         places = slots.take(words.indices, mode="wrap").astype(np.int32)
@@ -89,7 +85,7 @@ class Linear:
         embedded = embedded & (len(self.vector_weights) > 0)
         best = np.where(embedded[:, None], heads[:, -1] + projected, heads[:, 0])
         cues = cue_columns(np.diff(words.indptr), sums[:, 0], sums[:, 1])
-        return RawScores(heads[:, 0], best, embedded, cues, signs)
+        return RawScores(heads[:, 0], best, embedded, cues)
 
     @cached_property
     def _table(self) -> tuple[np.ndarray, np.ndarray]:

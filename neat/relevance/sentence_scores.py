@@ -5,7 +5,6 @@ import numpy as np
 from neat.relevance.fast import FastModel
 from neat.relevance.features.context import NOBODY
 from neat.relevance.features.post_vectors import post_vectors
-from neat.relevance.features.signs import read_signs
 from neat.relevance.features.word_features import word_features
 from neat.relevance.linear import Features
 from neat.text.sentences import sentence_spans
@@ -32,5 +31,5 @@ def strongest_sentence(model: FastModel, text: str) -> tuple[int, int] | None:
 
 
 def _best_first(model: FastModel, sentences: list[str], vectors: np.ndarray) -> np.ndarray:
-    raw = model.linear.scores(Features(word_features(sentences), vectors, read_signs(sentences)))
+    raw = model.linear.scores(Features(word_features(sentences), vectors))
     return np.argsort(-model.logits(raw, np.full((len(sentences), 3), NOBODY)))

@@ -16,20 +16,8 @@ from neat.relevance.linear import Features
 
 STARTER_FILE = Path(__file__).parent / "data" / "starter.jsonl"
 # The examples are short and nearly half are positive, which real posts are not. These calibration
-# weights make up for that: the word head's, the joint head's, and the joint head's for the signs.
-# They were chosen on development data.
-CALIBRATION = {
-    "adr": (
-        (-2.0, 3.5, -0.4, 0.9, 1.7, -1.3),
-        (-3.2, 2.3, -0.4, 0.3, 0.7, -1.1),
-        (1.8, 0.9, 0.5, 0.2, 0.3, 1.7, 1.0, 0.7, 1.4),
-    ),
-    "coping": (
-        (-0.9, 3.9, 0.0, 0.5, 0.1, -1.2),
-        (-2.6, 3.1, -0.2, 0.4, 0.2, -0.6),
-        (1.5, 0.0, 0.5, 0.5, 0.3, 0.0, 1.2, 1.3, 2.2),
-    ),
-}
+# weights make up for that. They were chosen on development data.
+CALIBRATION = {"adr": (-2.0, 3.5, -0.4, 0.9, 1.7, -1.3), "coping": (-0.9, 3.9, 0.0, 0.5, 0.1, -1.2)}
 
 
 @dataclass(frozen=True)
@@ -50,11 +38,8 @@ class StarterExamples:
         """`vectors` are the encoder's features of `texts`, or have no columns."""
         if built_in is None or built_in not in self.labels:
             return None
-        words, joint, signs = CALIBRATION[built_in]
-        features = Features(self.words, vectors, np.zeros(len(vectors), dtype=np.uint8))
-        return Starter(
-            features, self.labels[built_in], np.array([words + (0,) * len(signs), joint + signs])
-        )
+        calibration = np.array([CALIBRATION[built_in]] * 2)
+        return Starter(Features(self.words, vectors), self.labels[built_in], calibration)
 
 
 @cache

@@ -22,9 +22,7 @@ def noisy_features(labels, rng):
     words = np.array([a + b for a in "bcdfghjk" for b in "aeiou"])
     texts = [" ".join(words[rng.integers(34, size=5) + 6 * label]) for label in labels]
     vectors = rng.normal(size=(len(labels), 8)) + 0.5 * labels[:, None]
-    return Features(
-        word_features(texts), vectors.astype(np.float32), np.zeros(len(labels), np.uint8)
-    )
+    return Features(word_features(texts), vectors.astype(np.float32))
 
 
 def fitted(features, labels):

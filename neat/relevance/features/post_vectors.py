@@ -4,16 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from neat.relevance.features.signs import read_signs
 from neat.text.encoders.sentence import DEFAULT_ENCODER, load_encoder
 from neat.text.quotes import own_words
 
 
 def post_vectors(texts: Sequence[str], encoder: str = DEFAULT_ENCODER) -> np.ndarray:
     return load_encoder(encoder).features([own_words(text) for text in texts])
-
-
-def vectors_and_signs(
-    texts: Sequence[str], encoder: str = DEFAULT_ENCODER
-) -> tuple[np.ndarray, np.ndarray]:
-    return post_vectors(texts, encoder), read_signs(texts)

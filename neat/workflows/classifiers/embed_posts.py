@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from neat.progress import Progress, silent
-from neat.relevance.features.post_vectors import vectors_and_signs
+from neat.relevance.features.post_vectors import post_vectors
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.batches import map_batches
 from neat.workflows.classifiers.embeddings import store_vectors, stored_vectors
@@ -76,7 +76,7 @@ def _embed(project: Project, post_ids: np.ndarray) -> Iterator[int]:
     """Yields the number of posts saved so far."""
     starts = range(0, len(post_ids), BATCH)
     texts = (post_texts(project, post_ids[start : start + BATCH]) for start in starts)
-    encoded = map_batches(partial(vectors_and_signs, encoder=DEFAULT_ENCODER), texts)
-    for start, (rows, signs) in zip(starts, encoded, strict=True):
-        store_vectors(project, post_ids[start : start + BATCH], rows, signs)
+    encoded = map_batches(partial(post_vectors, encoder=DEFAULT_ENCODER), texts)
+    for start, rows in zip(starts, encoded, strict=True):
+        store_vectors(project, post_ids[start : start + BATCH], rows)
         yield start + len(rows)

@@ -1,8 +1,7 @@
 """The stored encoder features of posts, by post id.
 
 They lie in memory-mapped blocks of fixed size, a byte a number, with one scale per post. A scale
-of zero means that the post is not embedded yet. Posts can so be embedded in any order. Their
-signs are read in the same pass, and kept beside them.
+of zero means that the post is not embedded yet. Posts can so be embedded in any order.
 """
 
 import zlib
@@ -70,21 +69,14 @@ class StoredVectors:
         return products * self._scales
 
     @cached_property
-    def signs(self) -> np.ndarray:
-        return self.present * self._by_post("signs", np.uint8)
-
-    @cached_property
     def _scales(self) -> np.ndarray:
         discard_damaged_blocks(self.folder)
-        return self._by_post("scales", np.float32)
-
-    def _by_post(self, name: str, dtype: type) -> np.ndarray:
-        values: np.ndarray = np.zeros(self.size + BLOCK, dtype=dtype)
-        for path in self.folder.glob(f"[0-9]*-{name}.npy"):
+        scales = np.zeros(self.size + BLOCK, dtype=np.float32)
+        for path in self.folder.glob("[0-9]*-scales.npy"):
             first = int(path.name.partition("-")[0]) * BLOCK
             if first < self.size:
-                values[first : first + BLOCK] = np.load(path)
-        return values[: self.size]
+                scales[first : first + BLOCK] = np.load(path)
+        return scales[: self.size]
 
     def _codes(self, block: int) -> np.ndarray:
         return np.asarray(np.load(self.folder / f"{block}-codes.npy", mmap_mode="r"))
@@ -99,18 +91,15 @@ def stored_vectors(project: Project) -> StoredVectors:
     return StoredVectors(vector_folder(project), len(post_index(project)))
 
 
-def store_vectors(
-    project: Project, post_ids: np.ndarray, rows: np.ndarray, signs: np.ndarray | None = None
-) -> None:
+def store_vectors(project: Project, post_ids: np.ndarray, rows: np.ndarray) -> None:
     """Rows of zeros erase their posts' vectors."""
-    signs = np.zeros(len(rows), dtype=np.uint8) if signs is None else signs
     scales = np.abs(rows).max(axis=1, initial=0) / 127
     codes = np.rint(rows / scales.clip(min=1e-12)[:, None]).astype(np.int8)
     folder = private_folder(vector_folder(project))
     with project.lock("vectors"):
         for block, positions in by_block(post_ids):
             # The scales come last, so that a post counts as embedded only once its row is whole.
-            for name, values in (("codes", codes), ("signs", signs), ("scales", scales)):
+            for name, values in (("codes", codes), ("scales", scales)):
                 path = folder / f"{block}-{name}.npy"
                 _write_rows(path, post_ids[positions] % BLOCK, values[positions])
 

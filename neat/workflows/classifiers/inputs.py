@@ -66,7 +66,7 @@ class Corpus:
     def features(self, post_ids: np.ndarray, *, vectors: bool = True) -> Features:
         """The ids must be ascending."""
         rows = self.vectors.rows(post_ids) if vectors else np.zeros((len(post_ids), 0), np.float32)
-        return Features(self.words.rows(post_ids), rows, self.vectors.signs[post_ids])
+        return Features(self.words.rows(post_ids), rows)
 
     def examples(self, labels: TrainingLabels, *, vectors: bool) -> Examples:
         ids, answers = labels.post_ids, labels.positive.astype(np.int8)
@@ -85,12 +85,12 @@ class Corpus:
         """Every post's log-odds by post id, NaN where there is no text to read."""
         linear, size = model.linear, len(self.index)
         projected = np.zeros((size + BLOCK, 1), dtype=np.float32)
-        embedded, signs = np.zeros(size + BLOCK, dtype=bool), np.zeros(size + BLOCK, dtype=np.uint8)
+        embedded = np.zeros(size + BLOCK, dtype=bool)
         if model.uses_vectors and self.vectors.width == len(linear.vector_weights):
             projected[:size, 0] = self.vectors.times(linear.vector_weights[:, 0])
-            embedded[:size], signs[:size] = self.vectors.present, self.vectors.signs
+            embedded[:size] = self.vectors.present
         parts = (
-            linear.combine(words, *(each[first:][:BLOCK] for each in (projected, embedded, signs)))
+            linear.combine(words, *(each[first:][:BLOCK] for each in (projected, embedded)))
             for first, words in zip(range(0, size, BLOCK), self.words.blocks(), strict=True)
         )
         columns = zip(*(vars(part).values() for part in parts), strict=True)

@@ -13,7 +13,7 @@ from neat.progress import Progress, silent
 from neat.relevance.blend import blended, fit_blend
 from neat.relevance.evaluation.metrics import confusion
 from neat.relevance.fast import FastFit, FastModel, default_threshold, fit_fast
-from neat.relevance.features.post_vectors import vectors_and_signs
+from neat.relevance.features.post_vectors import post_vectors
 from neat.relevance.names import FAST, TUNED
 from neat.relevance.starter import starter_examples
 from neat.text.encoders.sentence import DEFAULT_ENCODER
@@ -90,8 +90,8 @@ def lesson_for(corpus: Corpus, target: Target, fine_tuned: int | None) -> Lesson
     missing = labels.post_ids[~corpus.vectors.present[labels.post_ids]]
     if corpus.vectors.width and 0 < len(missing) <= EMBEDDED_ON_THE_SPOT:
         with suppress(NeatError):  # without the encoder, these posts still teach through words
-            read = vectors_and_signs(post_texts(corpus.project, missing))
-            store_vectors(corpus.project, missing, *read)
+            read = post_vectors(post_texts(corpus.project, missing))
+            store_vectors(corpus.project, missing, read)
             corpus = corpus.with_fresh_vectors()
     return Lesson(corpus, target, labels, fine_tuned)
 
@@ -141,6 +141,8 @@ def restore_fast(model: SavedModel) -> FastModel:
     arrays = model.arrays()
     if model.card["encoder"] != DEFAULT_ENCODER:
         arrays["vector_weights"] = arrays["vector_weights"][:0]
+    if arrays["calibration"].shape[1] == 19:  # the release weighed nine more inputs
+        arrays["calibration"] = np.delete(arrays["calibration"], np.s_[6:15], axis=1)
     return FastModel.restore(arrays)
 
 

@@ -128,17 +128,6 @@ def test_embedding_takes_labelled_and_likely_posts_first_and_resumes(project, mo
     assert stored_vectors(project).present[1:].all()
 
 
-def test_advice_scores_as_coping_where_the_thread_blames_a_drug(project):
-    openers = {"a": "Metformin gives me nausea.", "b": "I was prescribed metformin today."}
-    posts = [(key, text) for key in openers for text in (openers[key], "Try it with a meal.")]
-    add_posts(project, *({"thread_id": key, "text": text} for key, text in posts))
-    update_embeddings(project)
-    update_relevance(project)
-    scores = scores_of(project, "coping").values
-    assert scores[2] > 0.5
-    assert scores[2] > 1.5 * scores[4]
-
-
 def test_vectors_come_back_across_blocks(project):
     post_ids = np.array([2 * BLOCK + 1, 3, BLOCK - 1])
     rows = np.random.default_rng(0).uniform(-1, 1, (3, 6)).astype(np.float32)
