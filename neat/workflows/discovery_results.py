@@ -9,10 +9,11 @@ import numpy as np
 from db import discovery as queries
 from db.derived_store import read_state
 from neat.discovery.highlights import Highlight, unpack
+from neat.workflows.jobs.evaluations import load_evaluation
 from neat.workflows.knowledge import project_reference
 from neat.workflows.project import Project
 from neat.workflows.reading.state import mention_state
-from neat.workflows.storage.model_store import ModelStore, SavedModel, load_result
+from neat.workflows.storage.model_store import ModelStore, SavedModel
 from neat.workflows.storage.post_index import post_index
 
 FAMILY = STAGE = "discovery"
@@ -148,5 +149,4 @@ def latest_evaluation(project: Project, name: str) -> dict[str, Any] | None:
 
     Its `current` is false if the posts, the mentions or the reference have changed since.
     """
-    result = load_result(project, f"{STAGE}-{name}")
-    return result and result | {"current": result["inputs"] == discovery_inputs(project)}
+    return load_evaluation(project, f"{STAGE}-{name}", discovery_inputs(project))

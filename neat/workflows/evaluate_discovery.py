@@ -14,7 +14,7 @@ from neat.discovery.variants import DEFAULT, ENCODERS, PRIOR, RANDOM_FOREST, SWI
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.discovery.labels import LabelledThreads, labelled_threads
-from neat.workflows.discovery.trials import keep, run_trials
+from neat.workflows.jobs.evaluations import run_trials, save_evaluation
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 
@@ -63,7 +63,7 @@ def evaluate_discovery(
     )
     names = [DEFAULT, *models, RANDOM_FOREST, PRIOR]
     result = _evaluate(project, split, names, data, folds, seed, progress)
-    keep(project, split, result)
+    save_evaluation(project, f"discovery-{split}", result, data.inputs)
     return result
 
 
@@ -84,7 +84,7 @@ def evaluate_ablation(
     names = [*(f"{encoder}-{variant}" for encoder in encoders for variant in SWITCHES), PRIOR]
     folds = protocols.by_thread(data.threads, seed)
     result = _evaluate(project, "thread", names, data, folds, seed, progress)
-    keep(project, "ablation", result)
+    save_evaluation(project, "discovery-ablation", result, data.inputs)
     return result
 
 
@@ -110,7 +110,8 @@ def _evaluate(
         for fold in folds
         for model in models
     }
-    figures = run_trials(project, run_trial, trials, (data.source, effects, seed), progress)
+    depends_on = data.inputs, data.source, effects, seed
+    figures = run_trials(project, run_trial, trials, depends_on, progress)
     by_model = {model: {f.name: figures[model, f.name] for f in folds} for model in models}
     sizes = {fold.name: len(fold.test) for fold in folds}
     return DiscoveryEvaluation(

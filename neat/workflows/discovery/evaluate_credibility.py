@@ -24,7 +24,8 @@ from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.batches import map_batches
 from neat.workflows.discovery.forum import Forum
-from neat.workflows.discovery.trials import keep
+from neat.workflows.discovery_results import discovery_inputs
+from neat.workflows.jobs.evaluations import save_evaluation
 from neat.workflows.member_ranking import MemberTable, member_table
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.find_mentions import update_mentions
@@ -72,7 +73,9 @@ def evaluate_credibility(
     project.require(Role.ANNOTATOR)
     for name in models:
         check_model(name, WEIGHTING)
-    forum, names = _rateable_forum(project, progress), list(dict.fromkeys([DEFAULT, *models]))
+    update_mentions(project, progress)
+    inputs = discovery_inputs(project)
+    forum, names = _rateable_forum(project), list(dict.fromkeys([DEFAULT, *models]))
     threads = forum.threads(forum.sample(forum.labelled, seed), progress)
     table = member_table(project)
     rate = partial(_rate, commonest_effects(threads), len(table.posts))
@@ -101,12 +104,11 @@ def evaluate_credibility(
         planted={name: found for name, found in planted.items() if found},
         notes=[note for note, applies in notes.items() if applies],
     )
-    keep(project, "credibility", result)
+    save_evaluation(project, "discovery-credibility", result, inputs)
     return result
 
 
-def _rateable_forum(project: Project, progress: Progress) -> Forum:
-    update_mentions(project, progress)
+def _rateable_forum(project: Project) -> Forum:
     forum = Forum(project)
     if obstacle := forum.obstacle:
         raise NeatError(obstacle)

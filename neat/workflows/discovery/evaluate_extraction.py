@@ -24,8 +24,8 @@ from neat.discovery.variants import ATTENDING, DEFAULT, PRIOR, check_model
 from neat.intervals import Estimate
 from neat.progress import Progress, silent
 from neat.workflows.discovery.labels import LabelledThreads, labelled_threads
-from neat.workflows.discovery.trials import keep, run_trials
 from neat.workflows.evaluate_discovery import held_out_drugs
+from neat.workflows.jobs.evaluations import run_trials, save_evaluation
 from neat.workflows.project import Project, Role
 
 TAGGER = "umls"  # in a labels file, the system whose output stands for lexicon tagging
@@ -77,7 +77,8 @@ def evaluate_extraction(
         for f in folds
         for model in (DEFAULT, *models, PRIOR)
     }
-    outputs = run_trials(project, run_extraction, tasks, (data.source, effects, seed), progress)
+    depends_on = data.inputs, data.source, effects, seed
+    outputs = run_trials(project, run_extraction, tasks, depends_on, progress)
     extracted: dict[str, dict[str, Extracted]] = defaultdict(dict)
     for (_, drug), methods in outputs.items():
         extracted[drug] |= methods
@@ -89,7 +90,7 @@ def evaluate_extraction(
         methods={name: _summary(name, folds, extracted) for name in extracted[folds[0].name]},
         examples=[example for fold in folds for example in _examples(fold, extracted[fold.name])],
     )
-    keep(project, "extraction", result)
+    save_evaluation(project, "discovery-extraction", result, data.inputs)
     return result
 
 

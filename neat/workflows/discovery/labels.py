@@ -13,6 +13,7 @@ from neat.discovery.threads import Thread, common_effects
 from neat.errors import NeatError
 from neat.progress import Progress
 from neat.workflows.discovery.forum import Forum
+from neat.workflows.discovery_results import discovery_inputs
 from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.project import Project
 from neat.workflows.reading.find_mentions import update_mentions
@@ -28,6 +29,7 @@ class LabelledThreads:
     source: str  # where the labels come from, in words
     threads: list[Thread]
     tested: dict[int, frozenset[str]]  # by thread id, the drugs that it may be a test for
+    inputs: list[str]  # `discovery_inputs` from before the threads were read
     # By thread id, what other systems extracted from it.
     extracted: dict[int, dict[str, list[str]]] = field(default_factory=dict)
 
@@ -42,6 +44,7 @@ def labelled_threads(
     if labels is not None:
         return _from_file(project, Path(labels), progress)
     update_mentions(project, progress)
+    inputs = discovery_inputs(project)
     stated_only = not all_drugs and _gives_frequencies(project)
     forum = Forum(project, stated_only=stated_only)
     if obstacle := forum.obstacle:
@@ -55,7 +58,7 @@ def labelled_threads(
     used = {drug for drugs in tested.values() for drug in drugs}
     if not forum.reference.built_in and any(map(forum.reference.is_built_in_for, used)):
         source += ", and the built-in table for the drugs that it lacks"
-    return LabelledThreads(source, threads, tested)
+    return LabelledThreads(source, threads, tested, inputs)
 
 
 def _gives_frequencies(project: Project) -> bool:
@@ -67,7 +70,7 @@ def _gives_frequencies(project: Project) -> bool:
 def _from_file(project: Project, path: Path, progress: Progress) -> LabelledThreads:
     lines = _read_lines(path)
     update_mentions(project, progress)
-    forum = Forum(project)
+    inputs, forum = discovery_inputs(project), Forum(project)
     line_of = {thread: lines[key] for key, thread in _thread_ids(forum, path, lines).items()}
     resolve = project_vocabulary(forum.project).resolve_drug
     threads, tested = forum.threads(np.array(sorted(line_of)), progress), {}
@@ -80,7 +83,7 @@ def _from_file(project: Project, path: Path, progress: Progress) -> LabelledThre
         for post in thread.posts:
             post.expected = thread.effects
     extracted = {thread: line.get("extracted", {}) for thread, line in line_of.items()}
-    return LabelledThreads(path.name, threads, tested, extracted)
+    return LabelledThreads(path.name, threads, tested, inputs, extracted)
 
 
 def _thread_ids(forum: Forum, path: Path, lines: dict[str, Any]) -> dict[str, int]:

@@ -192,6 +192,15 @@ def test_a_stopped_evaluation_resumes_and_its_result_goes_stale(forum):
     assert not latest_evaluation(forum, "drug")["current"]
 
 
+def test_an_evaluation_is_stale_if_posts_arrive_while_it_runs(forum):
+    def import_meanwhile(step, done, _):
+        if (step, done) == ("Training and testing", 1):
+            add_posts(forum, *posts_on_drugs(1, first=99))
+
+    evaluate_discovery(forum, drugs=list(TEXTS)[:1], progress=import_meanwhile)
+    assert not latest_evaluation(forum, "drug")["current"]
+
+
 def test_the_ablation_tests_each_variant(forum, monkeypatch):
     monkeypatch.setattr("neat.discovery.evaluation.folds.THREAD_FOLDS", 2)
     found = evaluate_ablation(forum, ["cnn"])
