@@ -45,7 +45,11 @@ def import_(
     ] = None,
     columns: Annotated[
         list[str] | None,
-        _option("--map", metavar="FIELD=COLUMN", text="A field's column; FIELD= for none."),
+        _option(
+            "--map",
+            metavar="FIELD=COLUMN",
+            text="A field's column. A+B joins two; FIELD= is none.",
+        ),
     ] = None,
     labels: Annotated[
         list[str] | None,
@@ -59,7 +63,7 @@ def import_(
         bool | None, _option("--html/--no-html", text="Whether the text is HTML. Default: judge.")
     ] = None,
     encoding: Annotated[
-        str | None, _option(metavar="NAME", text="For text other than UTF-8, UTF-16 or cp1252.")
+        str | None, _option(metavar="NAME", text="Such as cp1250. Default: judge.")
     ] = None,
     keep_names: Annotated[
         bool, _option("--keep-names", text="Store authors' names instead of pseudonyms.")
@@ -74,7 +78,7 @@ def import_(
     """Add posts and any labels from forum exports, creating the project if needed."""
     options = {
         "source": source and source.strip(),
-        "columns": _pairs("--map", "FIELD", columns),
+        **_mapping(columns or []),
         "labels": _pairs("--label", "TARGET", labels),
         "annotator": annotator and annotator.strip(),
         "date_order": date_order and date_order.value,
@@ -90,6 +94,17 @@ def import_(
     if as_json:
         return print_json(summary)
     return print_line(f"{'Would import' if dry_run else 'Imported'}: {summary.describe()}")
+
+
+def _mapping(given: list[str]) -> dict[str, Any]:
+    texts = [pair.partition("=")[2] for pair in given if pair.startswith("text=")]
+    if len(texts) > 1:
+        given = [*(p for p in given if not p.startswith("text=")), f"text={'+'.join(texts)}"]
+    by_file: dict[str, dict[str, str]] = {}
+    for name, column in _pairs("--map", "FIELD", given).items():
+        file, _, field = name.rpartition(":")
+        by_file.setdefault(file, {})[field] = column
+    return {"columns": by_file.pop("", {}), "file_columns": by_file}
 
 
 def _pairs(option: str, key: str, given: list[str] | None) -> dict[str, str]:
@@ -127,6 +142,8 @@ def _explain(summary: "ImportSummary") -> None:
     for file in read[:FILES_SHOWN]:
         fields = [f if f == column else f"{f}={column}" for f, column in file.mapping.items()]
         say("; ".join(filter(None, [f"{file.name}: {file.format}", ", ".join(fields)])))
+        if file.left_out:
+            say(f"  Columns left out: {', '.join(file.left_out)}")
     if len(read) > FILES_SHOWN:
         say(f"... and {len(read) - FILES_SHOWN:,} more files")
     for message in summary.notes:

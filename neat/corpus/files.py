@@ -13,15 +13,19 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+import chardet
 from xopen import xopen
 
-from neat.corpus.limits import MAX_FILES, unpacked_limit
+from neat.corpus.limits import MAX_FILES, MAX_ROW_CHARACTERS, unpacked_limit
 from neat.errors import NeatError
 
 HEAD_BYTES = 2**22
 HEAD_CHARACTERS = 2**18
-_NON_ASCII = bytes(range(128, 256))
+# With more candidates, one pound sign is enough to make an English file look Baltic or Greek.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
+    "cp1252", "mac-roman", "cp1251", "koi8-r", "cp932", "gb18030",
+)  # fmt: skip
 _COMPRESSION = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\x28\xb5\x2f\xfd": "zst", b"\xfd7zXZ": "xz"}
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
@@ -80,12 +84,10 @@ class InputFile:
     def encoding(self) -> str:
         if self.chosen_encoding:
             return self.chosen_encoding
-        head = self.head()
-        whole_characters = head.rstrip(_NON_ASCII) if len(head) == HEAD_BYTES else head
-        match = from_bytes(whole_characters, **_WESTERN_ENCODINGS).best()
-        if match is None or (match.encoding == "cp1252" and _is_mostly_utf8(whole_characters)):
-            return "utf-8"
-        return match.encoding.replace("_", "-")
+        found = chardet.detect(
+            self.head(), max_bytes=HEAD_BYTES, include_encodings=_ENCODINGS, compat_names=False
+        )
+        return (found["encoding"] or "ascii").replace("ascii", "utf-8")  # the rest may go beyond
 
     @contextmanager
     def open_text(self) -> Iterator[io.TextIOWrapper]:
@@ -105,21 +107,31 @@ class InputFile:
             return text.read(HEAD_CHARACTERS)
 
 
-# The smallest sample turns off scoring by language, which would misjudge short or messy posts.
-_WESTERN_ENCODINGS: dict[str, Any] = {
-    "cp_isolation": ["utf_8", "utf_16", "cp1252"],
-    "steps": 1,
-    "chunk_size": 1,
-    "threshold": 10.0,
-    "preemptive_behaviour": False,
-}
+class BoundedLines:
+    """A file's lines, refusing a row that goes on without end. Its reader calls `end_row`."""
 
+    def __init__(self, name: str, text: IO[str], limit: int = MAX_ROW_CHARACTERS) -> None:
+        self._name = name
+        self._limit = limit
+        self._text = text
+        self.characters = 0
+        self.row: list[str] = []  # the lines since the last row ended
+        self._row_start = 0
 
-def _is_mostly_utf8(content: bytes) -> bool:
-    """Reading such a file as cp1252 for the sake of a few stray bytes would garble the rest."""
-    text = content.decode("utf-8", "replace")
-    stray, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
-    return stray <= beyond_ascii - stray
+    def __iter__(self) -> Iterator[str]:
+        lines = iter(partial(self._text.readline, self._limit + 1), "")
+        for number, line in enumerate(lines, 1):
+            self.characters += len(line)
+            if self.characters - self._row_start > self._limit:
+                raise NeatError(
+                    f"{self._name}, line {number}: the row is longer than {self._limit:,} "
+                    "characters. Look for a quotation mark above it that is never closed."
+                )
+            self.row.append(line)
+            yield line
+
+    def end_row(self) -> None:
+        self.row, self._row_start = [], self.characters
 
 
 def _place_of(error: UnicodeError) -> str:

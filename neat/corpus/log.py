@@ -1,6 +1,7 @@
 """What reading found: how each file was understood, rows that cannot be read, open questions."""
 
 import reprlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from neat.errors import NeatError
@@ -13,8 +14,16 @@ class NotPostsError(NeatError):
     """The file holds no posts. In a folder or an archive, such a file is passed over."""
 
 
+class RowError(NeatError):
+    """A row cannot be read, and such rows are not being skipped."""
+
+
 class ColumnQuestionError(NeatError):
     """A field could be read from more than one column."""
+
+    file = ""
+    question = ""
+    answers: Sequence[Mapping[str, str]] = ()  # choices of columns, each of which has been tried
 
 
 class DateOrderQuestionError(NeatError):
@@ -33,6 +42,7 @@ class FileReport:
     format: str
     columns: list[str] = field(default_factory=list)  # empty where the format fixes them
     mapping: dict[str, str] = field(default_factory=dict)  # field -> column
+    left_out: list[str] = field(default_factory=list)  # columns that hold something
     rows: int = 0
 
 
@@ -43,6 +53,8 @@ class ReadLog:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # the first few
     problem_rows: int = 0
+    # Where there are several tables: the threads that a later one may name only by address.
+    threads_by_address: dict[str, str] | None = None
 
     def note(self, message: str) -> None:
         if len(self.notes) < NOTES_KEPT and message not in self.notes:
@@ -51,7 +63,7 @@ class ReadLog:
     def problem(self, place: str, cause: str) -> None:
         """Stop at a row that cannot be read, or count it when such rows are being skipped."""
         if not self.skip_problems:
-            raise NeatError(
+            raise RowError(
                 f"{place}: {cause}. Correct the row, or leave such rows out with --skip-problems."
             )
         self.problem_rows += 1

@@ -1,17 +1,25 @@
 """Export files to batches of records: the one way into this package."""
 
 import math
+import shlex
 from collections.abc import Generator, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from neat.corpus.fields import annotation_table
 from neat.corpus.fields.column_names import FIELDS, name_key
-from neat.corpus.fields.columns import Layout, check_fields, find_column, recognise, rival_text
+from neat.corpus.fields.columns import (
+    Choice,
+    Layout,
+    Question,
+    Recognition,
+    check_fields,
+    find_column,
+    find_columns,
+)
 from neat.corpus.fields.post_table import PostTable, is_own_export
 from neat.corpus.files import open_inputs
 from neat.corpus.formats.detection import find_tables, passing_over
-from neat.corpus.formats.header import names_content
 from neat.corpus.formats.joined import split_joined
 from neat.corpus.formulas import unguard
 from neat.corpus.log import (
@@ -20,6 +28,7 @@ from neat.corpus.log import (
     FileReport,
     NotPostsError,
     ReadLog,
+    RowError,
     shown,
 )
 from neat.corpus.marks import BUILT_IN_TARGETS, target_name
@@ -37,11 +46,12 @@ def read_files(
     _check_options(options)
     with open_inputs(paths, options.encoding) as files:
         tables = find_tables(files, options, log)
+        log.threads_by_address = {} if len(tables) > 1 else None
         inputs = {id(table.file): table.file for table in tables}.values()
         total, done = sum(file.size for file in inputs), 0
         for table, following in zip(tables, [*tables[1:], None], strict=False):
             with passing_over(not table.file.named or bool(table.sheet), log):
-                for batch in _batches(table, options, log):
+                for batch in _batches(table, options, log, several=len(tables) > 1):
                     yield batch
                     read = min(total, done + table.file.position)
                     progress("Reading (MB)", math.ceil(read / 2**20), math.ceil(total / 2**20))
@@ -70,7 +80,7 @@ def _check_result(options: ReadOptions, log: ReadLog) -> None:
 
 def _check_named_columns(options: ReadOptions, names: list[str]) -> None:
     for wanted in filter(None, [*options.columns.values(), *options.labels.values()]):
-        if not find_column(names, wanted):
+        if not find_columns(names, wanted):
             raise NeatError(f"There is no column {shown(wanted)}. {_listing(names)}")
 
 
@@ -82,30 +92,45 @@ def _listing(names: Iterable[str]) -> str:
     return f"The columns are: {', '.join(shown(name, 30) for name in listed[:30])}{more}."
 
 
-def _batches(table: Table, options: ReadOptions, log: ReadLog) -> Iterator[Batch]:
+def _batches(table: Table, options: ReadOptions, log: ReadLog, *, several: bool) -> Iterator[Batch]:
     blocks = table.blocks(log)
-    first, wanted = next(blocks, None), options.named_columns(table.name)
-    if first is None or (not first.numbers and names_content(first.names, wanted)):
-        if log.problem_rows:
+    try:
+        first = next(blocks, None)
+    except RowError:
+        # In a file that holds no posts, that is the thing to say, and not its first odd row.
+        if not table.fixed and (readable := next(table.look_ahead(), None)):
+            _TableReader(table, readable, options, ReadLog(), several)
+        raise
+    if first is None or not first.numbers:
+        if log.problem_rows and table.file.named:
             return
         raise NotPostsError(f"{table.name} has no rows of posts. Export it again.")
     chosen = options.columns_for(table.name)
-    if not table.fixed and "text" not in chosen and (parts := split_joined(table, first)):
+    may_be_joined = not table.fixed and "text" not in chosen
+    if may_be_joined and (parts := split_joined(table, first, after_posts=_has_posts(log))):
         log.note(f"{table.name} has a post beside each comment, so it was read as two tables.")
         for part in parts:
             with passing_over(True, log):
-                yield from _batches(part, options, log)
+                yield from _batches(part, options, log, several=True)
         return
-    reader = _TableReader(table, first, options, log)
+    reader = _TableReader(table, first, options, log, several)
     yield from map(reader.batch, chain([first], blocks))
+
+
+def _has_posts(log: ReadLog) -> bool:
+    """Whether a table of opening posts has just been read."""
+    return any(report.rows and "title" in report.mapping for report in log.files[-10:])
 
 
 class _TableReader:
     """Settles what a table holds and which column is which, from its first block."""
 
-    def __init__(self, table: Table, first: Block, options: ReadOptions, log: ReadLog) -> None:
-        self._table, self._options, self._log = table, options, log
+    def __init__(
+        self, table: Table, first: Block, options: ReadOptions, log: ReadLog, several: bool
+    ) -> None:
+        self._table, self._options, self._log, self._several = table, options, log, several
         self._report = FileReport(table.name, table.format)
+        self._after_posts = _has_posts(log)
         log.files.append(self._report)
         self._layout = Layout()
         self._names: set[str] = set()
@@ -148,17 +173,40 @@ class _TableReader:
         name, log = self._table.name, self._log
         labels = [find_column(block.names, c) or "" for c in self._options.labels.values()]
         chosen = self._options.columns_for(name)
-        after_posts = any(report.rows and "title" in report.mapping for report in log.files[-10:-1])
-        found = recognise(block, name, chosen, labels, after_posts)
+        recognition = Recognition(
+            block, name, labels, after_posts=self._after_posts, needs_hint=not self._is_asked_for
+        )
+        found = recognition.layout(chosen)
         self._layout.extend(found)
         self._report.mapping = self._layout.described()
-        if found.questions:
-            raise ColumnQuestionError(f"{name}: {found.questions[0]}")
-        if "text" not in chosen and (rival := rival_text(block, self._layout)):
+        if not is_own_export(block):
+            used = {*self._layout.used, *labels, *annotation_table.label_columns(block, labels)}
+            filled = [name for name in block.names if name not in used and any(block.column(name))]
+            left_out = dict.fromkeys([*self._report.left_out, *filled])
+            self._report.left_out = [name for name in left_out if name not in used]
+        if block.names[:1] == ["column 1"] and block.names[-1].startswith("column "):
             log.note(
-                f"{name}: the column {shown(rival)} holds other text, which was not imported. "
-                f"To take it instead, say --map text={rival}."
+                f"{name} has no header, so its columns are named by position. "
+                f"Choose them as in --map text={len(block.names)}."
             )
+        if found.questions:
+            question = found.questions[0]
+            raise self._asked(question, recognition.sound_answers(chosen, question))
+
+    @property
+    def _is_asked_for(self) -> bool:
+        return self._table.file.named and not self._table.sheet
+
+    def _asked(self, question: Question, answers: list[Choice]) -> ColumnQuestionError:
+        file = f"{self._table.name}:" if self._several else ""  # or it would apply to all files
+        options = [
+            " ".join(f"--map {shlex.quote(f'{file}{name}={column}')}" for name, column in a.items())
+            for a in answers
+        ]
+        advice = f"Choose with {', or '.join(options)}." if options else "Choose with --map."
+        error = ColumnQuestionError(f"{self._table.name}: {question.text}. {advice}")
+        error.file, error.question, error.answers = self._table.name, question.text, answers
+        return error
 
     def _has_text(self, block: Block) -> bool:
         """Without text, a table can still hold labels for posts that the project has."""

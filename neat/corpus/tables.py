@@ -73,7 +73,7 @@ def cell_text(value: Any) -> str:
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return value.decode()
     if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
         return LIST_SEPARATOR.join(map(cell_text, value))
     if isinstance(value, dict | list):

@@ -66,6 +66,13 @@ def label_answers(
     ]
 
 
+def label_columns(block: Block, labels: Iterable[str]) -> list[str]:
+    """Those that are read along with the columns named as labels."""
+    keys = {"annotator"} if any(labels) else set()
+    keys |= {"annotator", "target", "answer"} if holds_answers(block) else set()
+    return [name for name in block.names if name_key(name) in keys]
+
+
 def annotation_records(
     table: Table, layout: Layout, block: Block, labels: Mapping[str, str], log: ReadLog
 ) -> list[AnnotationRecord]:

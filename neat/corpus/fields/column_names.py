@@ -1,4 +1,4 @@
-"""The names that exports give to each import field."""
+"""What a column's name says: well-known names, and words that hint at a field in any other."""
 
 import re
 from collections.abc import Iterable
@@ -56,8 +56,8 @@ _RANKED_NAMES = {
     "thanks": (
         "thanks",
         "comment_score",
-        "score likes like_count num_likes thanks_count votes vote_count upvotes kudos helpful "
-        "helpful_votes hugs points post_score",
+        "score likes like_count num_likes thanks_count votes vote_count post_score",
+        "upvotes kudos helpful helpful_votes hugs points",
         "ups",
     ),
     "board": (
@@ -72,6 +72,55 @@ _RANKED_NAMES = {
 }
 
 FIELDS = tuple(_RANKED_NAMES)
+
+# Any other name hints at a field if it has a word of the first kind and no unlisted word.
+_POST = "post comment reply response resp answer message msg review tweet submission question "
+_HINTS = {
+    "text": (_POST + "text body content selftext story narrative description experience", "full"),
+    "title": ("title subject headline heading", _POST + "thread topic discussion chat"),
+    "post_id": ("id uid uuid cid", _POST + "unique status record entry item doc"),
+    "thread_id": ("thread topic discussion conversation", "id no number url link title name root"),
+    "parent_id": ("parent to", _POST + "id in replied status"),
+    "author": (
+        "author user username writer poster member nick nickname handle sender reviewer commenter "
+        "pseudonym from by patient",
+        _POST + "name id hash hashed key code anon anonymized display screen posted written full",
+    ),
+    "created_at": (
+        "date time timestamp datetime created posted published utc",
+        _POST + "at on of added stamp unix epoch creation sent",
+    ),
+    "thanks": (
+        "thank like useful helpful vote upvote kudo hug favorite favourite reaction score",
+        _POST + "count num number no n of total up found",
+    ),
+    "board": ("board forum subforum subreddit community group channel category", "name title sub"),
+    "url": ("url link permalink href", _POST + "full"),
+    "drugs": ("drug medicine medication med vaccine", "name url brand generic"),
+    "condition": ("condition indication reason diagnosis disease", "name medical for use taking"),
+    "rating": ("rating star satisfaction", "overall user review score"),
+}
+_HINT_WORDS = {
+    name: (set(heads.split()), {*heads.split(), *others.split()})
+    for name, (heads, others) in _HINTS.items()
+}
+_PERSON = "user author member profile account "
+# Prose that is not the post: another's, a leaflet's, or a processed copy.
+_OTHER_TEXT = _PERSON + (
+    "bio about signature location parent quote quoted title subject tag sides leaflet html cooked "
+    "clean cleaned processed preprocessed lemma lemmatized token tokenized translation translated"
+)
+_OTHER_DATES = _PERSON + "joined join registered birth scraped retrieved collected crawled thread"
+# Short values that repeat and are neither the author nor the thread.
+_DETAILS = (
+    "age sex gender label class type kind status state language lang country city location source "
+    "sentiment emotion category flair tag keyword query search term drug condition dose dosage "
+    "duration effect effectiveness forum subreddit board group channel domain site platform image "
+    "avatar media thumbnail annotator annotation parent rank role split month day"
+)
+_REVIEW_PARTS = {"review", "comment", "effect", "benefit", "experience"}
+# RedditExtractoR numbers comments within their thread: 1_2 is the second reply to the first.
+NUMBER_IN_THREAD = re.compile(r"\d{1,5}(?:_\d+)*")
 
 
 @lru_cache(maxsize=4096)
@@ -93,6 +142,43 @@ KNOWN_KEYS = frozenset(ANNOTATION_COLUMNS).union(
 
 def keys_of(field: str) -> frozenset[str]:
     return frozenset().union(*RANKS[field])
+
+
+@lru_cache(maxsize=4096)
+def name_words(name: str) -> list[str]:
+    """In the singular: "sideEffectsReview" is side, effect and review."""
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", name)
+    return [re.sub(r"(?<=..[^sui])s$", "", word.lower().replace("ies", "y")) for word in words]
+
+
+def hints_at(field: str, name: str) -> bool:
+    heads, allowed = _HINT_WORDS[field]
+    return not heads.isdisjoint(name_words(name)) and allowed.issuperset(name_words(name))
+
+
+def _has_word(name: str, words: str) -> bool:
+    return name_key(name) in words.split() or not set(name_words(name)).isdisjoint(words.split())
+
+
+def is_other_text(name: str) -> bool:
+    is_own = hints_at("text", re.sub("(?i)user|author|member", "", name)) and "descr" not in name
+    return not is_own and _has_word(name, _OTHER_TEXT)
+
+
+def is_another_date(name: str) -> bool:
+    return _has_word(name, _OTHER_DATES)
+
+
+def is_detail(name: str) -> bool:
+    return _has_word(name, _DETAILS)
+
+
+def is_part_of_review(name: str, others: Iterable[str]) -> bool:
+    """Beside `sideEffectsReview`, `sideEffects` is only a grade."""
+    words = name_words(name)
+    has_longer = any(name_words(other) == [*words, "review"] for other in others)
+    is_part = not _REVIEW_PARTS.isdisjoint(words[-1:]) or hints_at("text", name)
+    return is_part and not has_longer and not is_other_text(name)
 
 
 def is_from_reddit(names: Iterable[str]) -> bool:

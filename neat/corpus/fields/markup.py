@@ -1,4 +1,4 @@
-"""HTML, escaped characters and forum quote tags to clean text. Quotes become lines with "> "."""
+"""HTML and escaped characters to clean text. Quotes become lines with "> "."""
 
 import html
 import re
@@ -7,10 +7,10 @@ from html.entities import html5
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from neat.corpus.fields.quoting import quoted
 from neat.corpus.log import CellError
 
 MAX_TAGS = 20_000
-_MAX_QUOTE_MARKS = 8
 _HTML_SHARE = 0.2  # of a column's cells
 
 _STRUCTURE = re.compile(r"<br ?/?>|</(?:p|div|blockquote|li)>|<p>", re.IGNORECASE)
@@ -20,14 +20,18 @@ _INLINE = re.compile(r"</(?:a|b|i|u|em|strong|span|font|h\d|pre|code|table)>|<im
 _ENTITY = re.compile(r"&(?:amp;)?(?:[a-zA-Z]{2,8}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});")
 # In "a<b and so on", a browser would take the rest of the post for a tag.
 _LESS_THAN = re.compile(r"<(?=[a-zA-Z])(?![^<>=]*[>=])")
-_QUOTE_TAG = re.compile(r"\[(/?)quote(?:[= ][^\]\n]{0,300})?\]", re.IGNORECASE)
+_QUOTE_BOX = re.compile(r'<(?:div|aside|blockquote) [^<>]*class="[^"<>]*[qQ]uote')
+_QUOTE_CLASS = re.compile(
+    r"(?:^|\s)(?:bbcode_|bb-?|forum-)?quote(?:content|main|box|text|d)?(?:\s|$)"
+)
 
 _PARAGRAPHS = {"p", "pre", "ul", "ol", "dl", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"}
 _LINES = {"div", "li", "tr", "dt", "dd", "aside", "section", "article", "details", "summary"}
 # Code, link previews, picture captions and the "name said:" line above a quote.
 _UNREAD = (
     "script, style, template, svg, aside.onebox, .lightbox-wrapper .meta, aside.quote > .title, "
-    "blockquote cite, .ipsQuote_citation, .bbCodeBlock-title, .bbCodeBlock-expandLink"
+    "blockquote cite, .ipsQuote_citation, .bbCodeBlock-title, .bbCodeBlock-expandLink, "
+    ".bbcode_postedby, .quoteheader, .quotetitle"
 )
 
 
@@ -42,14 +46,12 @@ def looks_like_html(cells: Sequence[str]) -> bool:
 
 
 def is_all_html(text: str) -> bool:
-    return bool(_OPENS_BLOCK.match(text) and _CLOSES_BLOCK.search(text[-40:]))
+    is_framed = _OPENS_BLOCK.match(text) and _CLOSES_BLOCK.search(text[-40:])
+    return bool(is_framed or _QUOTE_BOX.search(text))
 
 
-def looks_escaped(cells: Sequence[str], *, known_to: bool = False) -> bool:
-    """Whether the forum wrote "&gt;" for ">". Unless it is known to, a bare ">" shows otherwise."""
-    if not known_to and any("<" in cell or ">" in cell for cell in cells):
-        return False
-    return any("&" in cell and _ENTITY.search(cell) for cell in cells)
+def shows_tags(text: str) -> bool:
+    return "<" in text and bool(_STRUCTURE.search(text) or _INLINE.search(text))
 
 
 def unescape(text: str) -> str:
@@ -66,7 +68,7 @@ def _character(entity: re.Match[str]) -> str:
 
 
 def html_to_text(markup: str) -> str:
-    if not (_STRUCTURE.search(markup) or _INLINE.search(markup)):
+    if not shows_tags(markup):
         return unescape(markup)
     if markup.count("<") > MAX_TAGS:
         raise CellError(f"the post has more than {MAX_TAGS:,} HTML tags")
@@ -88,26 +90,6 @@ def html_to_text(markup: str) -> str:
     return writer.text()
 
 
-def quote_tags_to_lines(text: str) -> str:
-    """[quote]...[/quote], as phpBB, vBulletin and Discourse store it."""
-    pieces = _QUOTE_TAG.split(text)
-    closings = pieces[1::2].count("/")
-    if not closings or closings * 2 != len(pieces[1::2]):
-        return text
-    depth = 0
-    paragraphs = []
-    for index, piece in enumerate(pieces):
-        if index % 2:
-            depth = max(0, depth + (-1 if piece else 1))
-        elif piece.strip():
-            paragraphs.append("\n".join(_quoted(line, depth) for line in piece.strip().split("\n")))
-    return "\n\n".join(paragraphs)
-
-
-def _quoted(line: str, depth: int) -> str:
-    return ("> " * min(depth, _MAX_QUOTE_MARKS) + line).rstrip()
-
-
 class _Lines:
     """Collects text the way a browser lays it out."""
 
@@ -127,10 +109,13 @@ class _Lines:
 
     def pass_tag(self, node: LexborNode, leaving: bool) -> None:
         tag, step = node.tag, -1 if leaving else 1
-        if tag in _PARAGRAPHS or tag == "blockquote":
+        is_quote = tag == "blockquote" or (
+            tag in ("div", "td") and bool(_QUOTE_CLASS.search(node.attributes.get("class") or ""))
+        )
+        if tag in _PARAGRAPHS or is_quote:
             self._end_line()
             self._leave_blank_line()
-            self._quote_depth += step * (tag == "blockquote")
+            self._quote_depth += step * is_quote
             self._preformatted += step * (tag == "pre")
         elif tag in _LINES:
             self._end_line()
@@ -151,7 +136,7 @@ class _Lines:
         line = line.rstrip() if self._preformatted else " ".join(line.split())
         self._words = []
         if line:
-            self._lines.append(_quoted(self._bullet + line, self._quote_depth))
+            self._lines.append(quoted(self._bullet + line, self._quote_depth))
             self._bullet = ""
         return bool(line)
 

@@ -7,13 +7,20 @@ from collections.abc import Iterable
 from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+
 from neat.corpus.fields.cells import is_missing
-from neat.corpus.fields.column_names import is_from_reddit
+from neat.corpus.fields.column_names import NUMBER_IN_THREAD, is_from_reddit
 from neat.corpus.fields.columns import Layout
-from neat.corpus.log import ColumnQuestionError, ReadLog, shown
+from neat.corpus.log import ReadLog
 from neat.corpus.tables import Block, Table
 
 _REDDIT_NAME = re.compile(r"t[13]_[a-z0-9]+")
+_REDDIT_ADDRESS = re.compile(
+    r"(?:https?://[\w.]*reddit\.com)?(?:/(?:r|u|user)/[^/]+)?/comments/(\w+)"
+)
+_PAGE = re.compile(r"/?(?:[/?&]page[-=/]?\d+/?)?(?:#.*)?$")
+_BASE_10 = re.compile(r"[0-9]{9,14}")
 _FLOAT_ID = re.compile(r"\d+\.0")
 _IDENTIFYING = ("thread_id", "parent_id", "author", "board", "url", "title", "text")
 _ID_FIELDS = ("post_id", "thread_id", "parent_id")
@@ -38,7 +45,9 @@ class IdColumns:
         self._repeats: Counter[int] = Counter()
         self._upwards: dict[str, str] | None = None
         self._roots: dict[str, str] = {}
-        self._reddit_names = self._numbered_by_thread = False
+        self._reddit_names = self._numbered_by_thread = self._by_address = False
+        self._from_reddit = is_from_reddit(first.names)
+        self._by_page = log.threads_by_address
         if not exact:
             self._settle(first, log)
 
@@ -51,51 +60,86 @@ class IdColumns:
                 thread or (self._root(parent) if parent else post)
                 for post, thread, parent in zip(posts, threads, parents, strict=True)
             ]
+        if self._by_page is not None and "title" in self._layout.columns:
+            pages = map(_page, self._layout.cells(block, "url") or ())
+            self._by_page.update(zip(pages, threads, strict=False))
         return Ids(posts, threads, parents)
 
     def _settle(self, block: Block, log: ReadLog) -> None:
+        self._by_address = self._addresses_name_threads(block)
         posts, threads, _ = self._typed(block)
         # Reddit writes "t3_abc" where it refers to the post whose own id is "abc".
-        self._reddit_names = is_from_reddit(block.names) or not any(
-            map(_REDDIT_NAME.fullmatch, posts)
-        )
+        self._reddit_names = self._from_reddit or not any(map(_REDDIT_NAME.fullmatch, posts))
+        are_replies = self._layout.replies_only or (self._by_address and "" not in posts[:1])
         if _restart_in_each_thread(posts, threads) or (
-            self._layout.replies_only and all(threads) and "".join(posts).isdigit()
+            are_replies and all(threads) and _are_numbers(posts)
         ):
             self._numbered_by_thread = True
             log.note(
                 f"{self._table.name}: its posts are numbered apart from the other posts, so each "
                 "id is the thread's id, a hyphen and the number."
             )
-        elif not self._table.fixed:
-            self._check_distinct(posts, self._layout.cells(block, "text") or posts)
 
-    def _check_distinct(self, posts: list[str], texts: list[str]) -> None:
-        distinct = {(post, text) for post, text in zip(posts, texts, strict=True) if post}
-        uses = Counter(post for post, _ in distinct)
-        if len(distinct) - len(uses) > max(1, len(distinct) // 5):
-            column = self._layout.columns["post_id"][0]
-            raise ColumnQuestionError(
-                f"{self._table.name}: many different posts share an id in {shown(column)}, such as "
-                f"{shown(uses.most_common(1)[0][0])}. If it names the thread, say --map "
-                f"thread_id={column}; to do without it, say --map post_id=."
-            )
+    def _addresses_name_threads(self, block: Block) -> bool:
+        """Comments share a page with their post. Reviews share one too, but do not talk."""
+        columns = self._layout.columns
+        addresses = self._layout.cells(block, "url")
+        if not addresses or "thread_id" in columns or columns.keys() & {"rating", "condition"}:
+            return False
+        pages = list(map(_page, addresses))
+        titles = self._layout.cells(block, "title") or [""] * len(pages)
+        titled = {(p, t.removeprefix("Re: ")) for p, t in zip(pages, titles, strict=True) if t}
+        if len(titled) > len(dict(titled)) * 1.2:
+            return False  # different posts link to one page
+        if "post_id" not in columns:
+            return True
+        if len(titled) == len(pages):
+            return False  # each row opens a thread, which goes by its id
+        shared = len(set(filter(None, pages))) < sum(map(bool, pages))
+        is_known = pages[0] in (self._by_page or ()) or _REDDIT_ADDRESS.match(addresses[0])
+        return shared or bool(is_known)
 
     def _typed(self, block: Block) -> Ids:
         posts, threads, parents = (self._column(block, name) for name in _ID_FIELDS)
         if self._exact:
             return Ids(posts, threads, parents)
+        if "/comments/" in "".join(posts[:1]) and not any(threads) and not self._by_address:
+            posts = list(map(_page, posts))
+        if self._by_address or "/" in "".join(threads[:20]):
+            posts, threads = self._from_addresses(block, posts, threads)
         if any(parents):
             parents = _real_parents(parents, posts)
+        if self._from_reddit and not _are_numbers(posts):
+            # Some dumps hold a parent's id as a number, where all other ids are in base 36.
+            parents = [_base_36(p) if _BASE_10.fullmatch(p) else p for p in parents]
         if self._reddit_names:
             posts, threads, parents = map(_without_kinds, (posts, threads, parents))
         if self._numbered_by_thread:
+            parents = [
+                parent or post.rpartition("_")[0]
+                for parent, post in zip(parents, posts, strict=True)
+            ]
             posts = [post and f"{t}-{post}" for post, t in zip(posts, threads, strict=True)]
             parents = [
                 parent if parent in ("", thread) else f"{thread}-{parent}"
                 for parent, thread in zip(parents, threads, strict=True)
             ]
         return Ids(posts, threads, parents)
+
+    def _from_addresses(
+        self, block: Block, posts: list[str], threads: list[str]
+    ) -> tuple[list[str], list[str]]:
+        addresses = self._column(block, "url") if self._by_address else threads
+        known = self._by_page or {}
+        pages = (_page(a) if a.startswith(("http", "www.", "/")) else a for a in addresses)
+        threads = [known.get(page, page) for page in pages]
+        if not any(posts):
+            # Reddit's comments name their post by the id in its address.
+            titles = self._layout.cells(block, "title") or posts
+            opening = {t for t, uses in Counter(threads).items() if uses == 1 and "/" not in t}
+            is_posts = self._by_address and all(titles) and len(opening) == len(threads)
+            posts = threads if is_posts else posts
+        return posts, threads
 
     def _column(self, block: Block, name: str) -> list[str]:
         cells = self._layout.cells(block, name)
@@ -148,6 +192,20 @@ class IdColumns:
         return root
 
 
+def _page(address: str) -> str:
+    """What the addresses of one thread have in common."""
+    reddit = _REDDIT_ADDRESS.match(address.strip())
+    return reddit[1] if reddit else _PAGE.sub("", address.strip(), count=1)
+
+
+def _base_36(number: str) -> str:
+    return np.base_repr(int(number), 36).lower()
+
+
+def _are_numbers(ids: list[str]) -> bool:
+    return "".join(ids).isdigit() or (any(ids) and all(map(NUMBER_IN_THREAD.fullmatch, ids)))
+
+
 def _real_parents(parents: list[str], posts: list[str]) -> list[str]:
     """Exports write 0, "null" or the post's own id for "no parent"."""
     nobody = {p for p in set(parents).difference(posts) if p in ("0", "-1") or is_missing(p)}
@@ -161,7 +219,7 @@ def _without_kinds(ids: list[str]) -> list[str]:
 
 
 def _restart_in_each_thread(posts: list[str], threads: list[str]) -> bool:
-    if not all(threads) or not "".join(posts).isdigit():
+    if not all(threads) or not _are_numbers(posts):
         return False
     firsts = dict(zip(reversed(threads), reversed(posts), strict=True))
     return len(firsts) > 1 and set(firsts.values()) in ({"0"}, {"1"})

@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import TypeVar
 
 from neat.corpus.fields.annotation_table import label_answers, optional_column
-from neat.corpus.fields.cells import read_author, read_count, read_drugs, read_rating
+from neat.corpus.fields.cells import is_missing, read_author, read_count, read_drugs, read_rating
 from neat.corpus.fields.column_names import is_from_reddit
 from neat.corpus.fields.columns import Layout
 from neat.corpus.fields.dates import DateColumn
@@ -73,7 +73,7 @@ class PostTable:
             )
         )
         if "condition" in self._layout.columns or "rating" in self._layout.columns:
-            conditions = self._read(block, checks, "condition", _stripped, None)
+            conditions = self._read(block, checks, "condition", _condition, None)
             ratings = self._read(block, checks, "rating", read_rating, None)
             for post, condition, rating in zip(posts, conditions, ratings, strict=False):
                 post.condition, post.rating = condition, rating
@@ -102,8 +102,6 @@ class PostTable:
             return repeat(blank)
         if not self._table.fixed:
             checks.advise(self._name(field), f"--map {field}= does without this column")
-        if field == "created_at":
-            return checks.convert(self._name(field), cells, read, blank)
         checks.check_length(self._name(field), cells)
         return checks.convert_repeating(self._name(field), cells, read, blank)
 
@@ -129,7 +127,7 @@ class PostTable:
         cells = self._layout.cells(block, "text") or [""] * len(block.numbers)
         titles = self._layout.cells(block, "title")
         names = self._layout.columns.get("text", [])
-        self._texts.judge(names, cells, titles or [], from_reddit=self._from_reddit)
+        self._texts.judge(names, cells, from_reddit=self._from_reddit)
         texts = checks.convert(self._name("text"), cells, self._texts.clean, "")
         if self._own and "title_length" in block.names:
             stated = checks.convert("title_length", block.column("title_length"), read_count, None)
@@ -151,6 +149,11 @@ class PostTable:
 
 def _stripped(cell: str) -> str | None:
     return cell.strip() or None
+
+
+def _condition(cell: str) -> str | None:
+    """A well-known scrape of Drugs.com has a piece of the page there, where none was given."""
+    return None if "</" in cell or is_missing(cell) else cell.strip()
 
 
 def _unrounded(cell: str) -> None:

@@ -6,45 +6,52 @@ from neat.corpus.fields.column_names import name_key
 from neat.corpus.fields.markup import (
     html_to_text,
     is_all_html,
-    looks_escaped,
     looks_like_html,
-    quote_tags_to_lines,
     settle_line_ends,
+    shows_tags,
     unescape,
 )
+from neat.corpus.fields.quoting import mark_quotes
 from neat.corpus.limits import MAX_POST_CHARACTERS
 from neat.corpus.log import CellError, ReadLog
 from neat.corpus.records import TITLE_BREAK
 
 REPLY_PREFIX = re.compile(r"^(?:re(?:\^?\d*|\[\d+\]): *)+", re.IGNORECASE)
+_REMOVED = re.compile(
+    r"""\s*(?:
+        [\[(<]\ *(?:(?:this\ )?(?:post|comment|message|content)\ (?:was\ |has\ been\ )?)?
+        (?:removed|deleted|withdrawn|unavailable)\b[^\n\])>]*[\])>]
+      | (?:this\ )?(?:post|comment|message|reply|content)\ (?:was\ |has\ been\ )?
+        (?:removed|deleted)(?:\ by\ [\w\ ]{1,30})?\.?
+    )\s*""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ESCAPED_QUOTE = re.compile(r"^[ \t]*(?:&(?:amp;)?gt; ?)+", re.MULTILINE)
+_MAY_BE_GARBLED = re.compile(r"[^\0-\x7f](?:[^\0-\x7f]|(?<=[\x80-\x9f]))")
+# What is left of an apostrophe when a program keeps only its last byte, or cannot decode it.
+_LOST_APOSTROPHE = re.compile(r"\x19|(?<=[a-zA-Z])\ufffd+(?=(?:t|s|m|d|ll|re|ve)\b)")
+_LOST_MARKS = str.maketrans("\x18\x1c\x1d", "‘“”")
 
 
 class TextColumn:
-    """Whether a column holds HTML or escaped text is judged until a block shows that it does."""
+    """Whether a column holds HTML is judged until a block shows that it does."""
 
     def __init__(self, place: str, html: bool | None, verbatim: bool, log: ReadLog) -> None:
         self._place = place
         self._log = log
         self._html = html
         self._verbatim = verbatim or html is False
-        self._escaped = False
+        self._from_reddit = False
         self._thread_titles: set[int] = set()
 
-    def judge(
-        self, names: list[str], cells: list[str], titles: list[str], *, from_reddit: bool
-    ) -> None:
+    def judge(self, names: list[str], cells: list[str], *, from_reddit: bool) -> None:
+        self._from_reddit = from_reddit
         if self._verbatim or self._html:
             return
         named_so = any(name_key(name).endswith(("html", "cooked")) for name in names[:1])
-        if named_so or (not self._escaped and looks_like_html(cells)):
+        if named_so or looks_like_html(cells):
             self._html = True
             self._note_html()
-        elif not self._escaped and looks_escaped(cells + titles, known_to=from_reddit):
-            self._escaped = True
-            self._log.note(
-                f"{self._place}: entities such as &amp; became their characters. "
-                "--no-html keeps them as typed."
-            )
 
     def _note_html(self) -> None:
         self._log.note(f"{self._place}: HTML became plain text. --no-html keeps it as typed.")
@@ -62,12 +69,25 @@ class TextColumn:
             return text
         if self._html:
             text = html_to_text(text)
-        elif text[:1] == "<" and is_all_html(text):
+        elif "<" in text and is_all_html(text):
             self._note_html()
             text = html_to_text(text)
-        elif self._escaped:
-            text = unescape(text)
-        return quote_tags_to_lines(text) if "[" in text else text
+        elif "&" in text:
+            text = self._unescaped(text)
+        if len(text) < 120 and _REMOVED.fullmatch(text):
+            return ""
+        return mark_quotes(_mended(text))
+
+    def _unescaped(self, text: str) -> str:
+        """A post that shows tags as they are was not escaped, unless it is from Reddit."""
+        if shows_tags(text) and not self._from_reddit:
+            return _ESCAPED_QUOTE.sub(lambda marks: unescape(marks[0]), text)
+        if (plain := unescape(text)) != text:
+            self._log.note(
+                f"{self._place}: entities such as &amp; became their characters. "
+                "--no-html keeps them as typed."
+            )
+        return plain
 
     def subject(self, title: str) -> str:
         return " ".join(self.clean(title).split("\n")).strip()
@@ -82,6 +102,17 @@ class TextColumn:
             return ""
         self._thread_titles.add(key)
         return title
+
+
+def _mended(text: str) -> str:
+    """Text that was once read in the wrong encoding, where "didn’t" no longer negates."""
+    if not text.isascii() and _MAY_BE_GARBLED.search(text):
+        import ftfy  # slow to load, and slow enough to be kept from text that cannot need it
+
+        text = ftfy.fix_encoding(text)
+    if "\x19" in text or "\ufffd" in text:
+        text = _LOST_APOSTROPHE.sub("’", text)
+    return text.translate(_LOST_MARKS) if "\x1c" in text or "\x18" in text else text
 
 
 def titled(title: str, body: str) -> str:

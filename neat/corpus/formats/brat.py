@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from neat.corpus.files import InputFile, file_at
-from neat.corpus.formats.json_kinds import Row
+from neat.corpus.formats.json_records import Row
 from neat.corpus.limits import MAX_POST_CHARACTERS, MAX_ROW_CHARACTERS
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import settled_span, span_label

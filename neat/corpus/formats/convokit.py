@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from neat.corpus.files import InputFile, file_at
-from neat.corpus.formats.json_kinds import Row, record_blocks
 from neat.corpus.formats.json_posts import flat_row
-from neat.corpus.formats.json_stream import json_records
+from neat.corpus.formats.json_records import Row, json_records, record_blocks
 from neat.corpus.log import ReadLog
 from neat.corpus.tables import Block, Table, cell_text
 
@@ -47,7 +46,7 @@ def _blocks(file: InputFile, conversations: InputFile | None, log: ReadLog) -> I
 
 
 def _titles(conversations: InputFile, log: ReadLog) -> Iterator[tuple[str, str]]:
-    for _, by_id in json_records(conversations, log, by_key=True):
+    for _, by_id in json_records(conversations, log):
         for conversation_id, conversation in by_id.items():
             if isinstance(conversation, dict):
                 yield conversation_id, cell_text(flat_row(conversation).get("title"))

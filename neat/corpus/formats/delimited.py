@@ -2,30 +2,35 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import IO, Any
+from typing import Any
 
-from neat.corpus.files import HEAD_CHARACTERS, InputFile
+from neat.corpus.files import HEAD_CHARACTERS, BoundedLines, InputFile
 from neat.corpus.formats.header import (
     HEADER_SEARCH_ROWS,
     column_names,
     find_header,
     header_score,
     is_filler,
-    names_content,
+    numbered_header,
 )
 from neat.corpus.limits import MAX_ROW_CHARACTERS
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.tables import BLOCK_CHARACTERS, BLOCK_ROWS, Block, Table, block_of_lists
-from neat.errors import NeatError
 
 Dialect = dict[str, Any]
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
-_QUOTE_ADVICE = 'a cell that holds quotation marks must be in quotes, with its own doubled ("")'
+_BARE_MARK = re.compile(r'\A(?:[^"]*[^"\t\r\n])"')  # the first stands inside a cell
+_SNIFFED_CHARACTERS = 2**14
+_BROKEN_QUOTES = (
+    "a quotation mark is stray or never closed, up to line {}; a cell that holds quotation marks "
+    'must be in quotes, with its own doubled ("")'
+)
 _MAY_HOLD_ROWS = (
     "a quoted cell holds further lines that look like rows, and they were read as its text. "
     "If they are rows, a quotation mark in this line is not closed."
@@ -34,36 +39,10 @@ _MAY_HOLD_ROWS = (
 
 def delimited_table(file: InputFile, head: str, wanted: Sequence[str]) -> Table:
     csv.field_size_limit(MAX_ROW_CHARACTERS)
-    dialect, header_position = _find_dialect(head, wanted)
-    blocks = partial(_blocks, file, dialect, header_position, wanted)
-    return Table(file, "TSV" if dialect["delimiter"] == "\t" else "CSV", blocks, guarded=True)
-
-
-class BoundedLines:
-    """A file's lines, refusing a row that goes on without end. Its reader calls `end_row`."""
-
-    def __init__(self, name: str, text: IO[str], limit: int = MAX_ROW_CHARACTERS) -> None:
-        self._name = name
-        self._limit = limit
-        self._text = text
-        self.characters = 0
-        self.row: list[str] = []  # the lines since the last row ended
-        self._row_start = 0
-
-    def __iter__(self) -> Iterator[str]:
-        lines = iter(partial(self._text.readline, self._limit + 1), "")
-        for number, line in enumerate(lines, 1):
-            self.characters += len(line)
-            if self.characters - self._row_start > self._limit:
-                raise NeatError(
-                    f"{self._name}, line {number}: the row is longer than {self._limit:,} "
-                    "characters. Look for a quotation mark above it that is never closed."
-                )
-            self.row.append(line)
-            yield line
-
-    def end_row(self) -> None:
-        self.row, self._row_start = [], self.characters
+    dialect, position = _find_dialect(head, wanted)
+    blocks = partial(_blocks, file, dialect, position)
+    name = "TSV" if dialect["delimiter"] == "\t" else "CSV"
+    return Table(file, name, blocks, guarded=True)
 
 
 def _sample(head: str, dialect: Dialect, count: int | None = None) -> list[list[str]]:
@@ -80,20 +59,27 @@ def _sample(head: str, dialect: Dialect, count: int | None = None) -> list[list[
     return rows
 
 
-def _find_dialect(head: str, wanted: Sequence[str]) -> tuple[Dialect, int]:
-    def reading(separator: str) -> tuple[tuple[int, int], str, int, list[str]]:
-        dialect = {"delimiter": separator, "skipinitialspace": True}
-        rows = _sample(head, dialect, HEADER_SEARCH_ROWS) or [[]]
-        position = find_header(rows, wanted)
-        header = rows[position]
-        return (header_score(header, wanted), len(header)), separator, position, header
+def _find_dialect(head: str, wanted: Sequence[str]) -> tuple[Dialect, int | None]:
+    """The dialect and the header's position."""
+    import clevercsv  # slow to load
 
-    _, separator, position, header = max(map(reading, _SEPARATORS), key=lambda found: found[0])
-    plain: Dialect = {"delimiter": separator if len(header) > 1 else _NO_SEPARATOR}
-    as_typed = _sample(head, plain, position + 1)[-1:]
-    if len(header) > 1 and all(cell.startswith(" ") for row in as_typed for cell in row[1:]):
+    # A header alone shows the separator best: in posts, commas outnumber everything. The quoting
+    # is not taken from it, since the first cell that needs quotes can come at any point.
+    sample = head[:_SNIFFED_CHARACTERS].replace("\0", "")
+    lines = re.split("[\r\n]+", sample)[:HEADER_SEARCH_ROWS]
+    scores = [header_score(re.split(f"[{_SEPARATORS}]", line), wanted) for line in lines]
+    header = lines[scores.index(max(scores))]
+    is_header = max(scores) > 1 or (max(scores) and (header == lines[0] or header.isalnum()))
+    sniffed = clevercsv.Sniffer().sniff(header if is_header else sample, list(_SEPARATORS))
+    plain: Dialect = {"delimiter": (sniffed and sniffed.delimiter) or _NO_SEPARATOR}
+    rows = _sample(head, plain | {"skipinitialspace": True}, HEADER_SEARCH_ROWS) or [[]]
+    position = find_header(rows, wanted)
+    as_typed = _sample(head, plain, (position or 0) + 1)[-1:]
+    if len(rows[position or 0]) < 2:
+        plain["delimiter"] = _NO_SEPARATOR
+    elif all(cell.startswith(" ") for row in as_typed for cell in row[1:]):
         plain["skipinitialspace"] = True
-    return _settle_quoting(head, plain, position), position
+    return _settle_quoting(head, plain, position or 0), position
 
 
 def _settle_quoting(head: str, plain: Dialect, position: int) -> Dialect:
@@ -104,29 +90,34 @@ def _settle_quoting(head: str, plain: Dialect, position: int) -> Dialect:
     if plain["delimiter"] == "\t" and '"' not in head.split("\n")[0] and '"\t"' not in head:
         # Posts seldom hold tabs, so lines with all their tabs are rows, even between quotes.
         joins_rows = any("\t" in c and "\n" in c for row in _sample(head, plain) for c in row)
-        candidates.insert(0 if joins_rows else len(candidates), plain | {"quoting": csv.QUOTE_NONE})
+        # A program that quotes would have quoted the cells that hold quotation marks.
+        is_bare = joins_rows or bool(_BARE_MARK.search(head))
+        candidates.insert(0 if is_bare else len(candidates), plain | {"quoting": csv.QUOTE_NONE})
     if len(candidates) == 1:
         return plain
     for dialect in candidates:
         header, *rows = _sample(head, dialect)[position:] or [[]]
         whole_rows = rows[:-1] if len(head) == HEAD_CHARACTERS else rows
+        if dialect.get("quoting"):
+            whole_rows = [row for _, row in _rejoined(enumerate(whole_rows), len(header))][:-1]
         if all(len(row) == len(header) or not row for row in whole_rows):
             return dialect
     return plain
 
 
 def _blocks(
-    file: InputFile, dialect: Dialect, position: int, wanted: Sequence[str], log: ReadLog
+    file: InputFile, dialect: Dialect, position: int | None, log: ReadLog
 ) -> Iterator[Block]:
     if dialect.get("quoting") == csv.QUOTE_NONE:
         log.note(f"{file.name}: its cells are not quoted, so quotation marks were read as text.")
-    header = (_sample(file.head_text(), dialect, position + 1) or [[]])[-1]
-    if not names_content(header, wanted):
-        log = ReadLog(skip_problems=True)  # the missing column is the thing to report
     with file.open_text() as text:
         lines = BoundedLines(file.name, text)
-        rows = _numbered_rows(file.name, lines, dialect, position, log)
-        _, header = next(rows, (0, []))
+        rows = _numbered_rows(file.name, lines, dialect, position or 0, log)
+        number, header = next(rows, (0, []))
+        if position is None:
+            rows, header = chain([(number, header)], rows), numbered_header(len(header))
+        if dialect.get("quoting"):
+            rows = _rejoined(rows, len(header))
         names = column_names(header)
         if not names:
             raise NotPostsError(f"{file.name} is empty. Export it again.")
@@ -153,12 +144,12 @@ def _numbered_rows(
                     lines.end_row()  # not after empty lines, which could go on without end
                 first_line = lines_before + reader.line_num + 1
             return
-        except csv.Error as error:
+        except csv.Error:
             last_line = lines_before + reader.line_num
             if skip:
                 skip -= 1
             else:
-                log.problem(f"{name}, line {first_line}", _quoting_cause(error, last_line))
+                log.problem(f"{name}, line {first_line}", _BROKEN_QUOTES.format(last_line))
             # An open quote swallows the rows below it. They get a second reading, and no third.
             swallowed = lines.row[first_line - last_line :] if last_line > first_line else []
             if swallowed and _look_like_rows(swallowed[:1], separator, width):
@@ -168,18 +159,27 @@ def _numbered_rows(
             lines.end_row()
 
 
+def _rejoined(rows: Iterable[tuple[int, list[str]]], width: int) -> Iterator[tuple[int, list[str]]]:
+    """Without quotes, a line break in a post leaves a short row that the next lines complete."""
+    start, pending = 0, list[str]()
+    for number, row in rows:
+        if pending and len(pending) + len(row) - 1 <= width:
+            number, row = start, [*pending[:-1], "\n".join(pending[-1:] + row[:1]), *row[1:]]
+        elif pending:
+            yield start, pending
+        start, pending = number, row if 1 < len(row) < width else []
+        if not pending:
+            yield number, row
+    if pending:
+        yield start, pending
+
+
 def _look_like_rows(lines: list[str], separator: str, width: int) -> bool:
     """Unlike the further lines of a post, these have enough cells and start with an id or name."""
     return width > 1 and all(
         line.count(separator) >= width - 1 and " " not in line[: line.index(separator) + 2]
         for line in lines
     )
-
-
-def _quoting_cause(error: csv.Error, last_line: int) -> str:
-    if "end of data" in str(error):
-        return f"a quotation mark is never closed, up to line {last_line}; {_QUOTE_ADVICE}"
-    return f"there is a stray quotation mark in the row, up to line {last_line}; {_QUOTE_ADVICE}"
 
 
 def _gather(

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from neat.corpus.files import InputFile
-from neat.corpus.formats import convokit, discourse, doccano, label_studio, stack_exchange
+from neat.corpus.formats import chats, convokit, discourse, doccano, label_studio, stack_exchange
 from neat.corpus.formats.brat import brat_collection
 from neat.corpus.formats.delimited import delimited_table
 from neat.corpus.formats.json_posts import json_table
-from neat.corpus.formats.json_stream import json_records, looks_like_json
+from neat.corpus.formats.json_records import json_records, looks_like_json
 from neat.corpus.formats.people_on_drugs import part_of_corpus, people_on_drugs_tables
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.options import ReadOptions
@@ -43,13 +43,14 @@ def find_tables(files: Sequence[InputFile], options: ReadOptions, log: ReadLog) 
     collection, files = brat_collection(files)
     tables = [collection] if collection else []
     corpus_parts: list[tuple[str, InputFile]] = []
+    topics = discourse.Pages()
     for file in sorted(files, key=_reading_rank):
         if convokit.is_companion(file) and any(table.format == "ConvoKit" for table in tables):
             continue
         file.check_packing()
         with passing_over(not file.named, log):
             tables += _binary_tables(file, options) or _text_tables(
-                file, files, options, corpus_parts, log
+                file, files, options, corpus_parts, topics, log
             )
     if corpus_parts:
         with passing_over(bool(tables), log):
@@ -86,15 +87,16 @@ def _text_tables(
     others: Sequence[InputFile],
     options: ReadOptions,
     corpus_parts: list[tuple[str, InputFile]],
+    topics: discourse.Pages,
     log: ReadLog,
 ) -> list[Table]:
     head = file.head_text()
     if not head.strip():
         raise NotPostsError(f"{file.name} is empty. Export it again.")
-    if file.encoding == "cp1252" and not file.chosen_encoding:
-        log.note(f"{file.name} is not UTF-8. It was read as cp1252. --encoding names another.")
+    if not file.encoding.startswith("utf") and not file.chosen_encoding:
+        log.note(f"{file.name} was read as {file.encoding} text. --encoding names another.")
     if looks_like_json(head):
-        return [_json_table(file, others, options)]
+        return [_json_table(file, others, options, topics)]
     if stack_exchange.looks_like_xml(head):
         return [stack_exchange.stack_exchange_table(file, others)]
     if part := part_of_corpus(file, head):
@@ -103,11 +105,15 @@ def _text_tables(
     return [delimited_table(file, head, options.named_columns(file.name))]
 
 
-def _json_table(file: InputFile, others: Sequence[InputFile], options: ReadOptions) -> Table:
+def _json_table(
+    file: InputFile, others: Sequence[InputFile], options: ReadOptions, topics: discourse.Pages
+) -> Table:
     with closing(json_records(file, ReadLog(skip_problems=True))) as records:
         _, first = next(records, (0, {}))
     if discourse.is_discourse(first):
-        return discourse.discourse_table(file)
+        return discourse.discourse_table(file, topics)
+    if table := chats.chat_table(file, first):
+        return table
     if convokit.is_convokit(first):
         return convokit.convokit_table(file, others)
     if label_studio.is_label_studio(first):

@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from neat.corpus.files import InputFile
-from neat.corpus.formats.json_kinds import Row, expect, gathered, offset, record_blocks
 from neat.corpus.formats.json_posts import flat_row
+from neat.corpus.formats.json_records import Row, expect, gathered, offset, record_blocks
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import class_answers, from_utf16, span_label, target_name
 from neat.corpus.records import AnswerRecord, SpanRecord

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from neat.corpus.fields.column_names import KNOWN_KEYS, keys_of, name_key
+from neat.corpus.fields.column_names import KNOWN_KEYS, name_key
+from neat.corpus.fields.contents import looks_like_data
 
 HEADER_SEARCH_ROWS = 30
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
@@ -15,14 +16,8 @@ def header_score(row: Sequence[str], wanted: Iterable[str]) -> int:
     return len(keys & KNOWN_KEYS.union(map(name_key, wanted)) - {""})
 
 
-def names_content(header: Sequence[str], wanted: Iterable[str]) -> bool:
-    """Whether any column could hold posts, labels or spans."""
-    keys = keys_of("text") | keys_of("title") | {"answer", "label", *map(name_key, wanted)}
-    return not keys.isdisjoint(map(name_key, header))
-
-
-def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
-    """The header's position. A title or export details may stand above it."""
+def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int | None:
+    """The header's position, if there is one. A title or export details may stand above it."""
     best, best_score, widest = 0, 0, 0
     for position, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
         score, filled = header_score(row, wanted), sum(1 for cell in row if cell.strip())
@@ -34,7 +29,13 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int:
         if better:
             best, best_score = position, score
         widest = max(widest, filled)
+    if best_score < 2 and rows and looks_like_data(rows[best], beside_a_name=bool(best_score)):
+        return None
     return best
+
+
+def numbered_header(width: int) -> list[str]:
+    return [f"column {number}" for number in range(1, width + 1)]
 
 
 def column_names(header: Sequence[str]) -> list[str]:

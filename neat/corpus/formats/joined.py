@@ -13,15 +13,24 @@ from neat.corpus.tables import Block, Table
 _COMMENT_TEXT = {"comment", "commentbody", "commenttext", "commentcontent"}
 _POST_TEXT = (RANKS["text"][0] | RANKS["text"][1]) - _COMMENT_TEXT
 _POST_IDS = ("postid", "submissionid", "threadid", "id")
+# RedditExtractoR before version 3, where `author` wrote the post and `user` the comment.
+_EXTRACTOR = {
+    **{name: name for name in ("title", "author", "subreddit", "comment")},
+    "url": "post_id", "posttext": "selftext", "postdate": "date", "postscore": "score",
+    "structure": "comment_id", "user": "comment_author", "commdate": "comment_date",
+    "commentscore": "comment_score",
+}  # fmt: skip
 _POST_PREFIX = re.compile("^(post|submission)(?=.)")
 
 
-def split_joined(table: Table, first: Block) -> list[Table] | None:
+def split_joined(table: Table, first: Block, *, after_posts: bool) -> list[Table] | None:
     """One table of the posts and one of the comments, or None if this is no such table."""
     names = {name_key(name): name for name in first.names}
+    if {"structure", "commdate", "posttext"} <= names.keys():
+        return split_joined(*_renamed(table, first, _EXTRACTOR), after_posts=False)
     post_id = next((names[key] for key in _POST_IDS if key in names), None)
     comment = next((names[key] for key in sorted(_COMMENT_TEXT) if key in names), None)
-    beside = _POST_TEXT | (keys_of("title") if "commentid" in names else set())
+    beside = _POST_TEXT | (keys_of("title") if "commentid" in names and not after_posts else set())
     if not post_id or not comment or not _repeats_beside(first, post_id, comment, beside):
         return None
     of_posts, of_comments = _divide(names, post_id, comment)
@@ -32,6 +41,14 @@ def split_joined(table: Table, first: Block) -> list[Table] | None:
             ("comments", of_comments, partial(_filled_rows, comment)),
         )
     ]
+
+
+def _renamed(table: Table, first: Block, names: dict[str, str]) -> tuple[Table, Block]:
+    def rename(block: Block) -> Block:
+        old = {names[name_key(name)]: name for name in block.names if name_key(name) in names}
+        return block._replace(names=list(old), column=lambda name: block.column(old[name]))
+
+    return replace(table, blocks=lambda log: map(rename, table.blocks(log))), rename(first)
 
 
 def _repeats_beside(block: Block, post_id: str, comment: str, keys: frozenset[str]) -> bool:

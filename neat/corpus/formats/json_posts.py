@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from neat.corpus.fields.column_names import FIELDS, RANKS, keys_of, name_key
+from neat.corpus.fields.column_names import FIELDS, RANKS, hints_at, keys_of, name_key, name_words
 from neat.corpus.files import InputFile
-from neat.corpus.formats.json_stream import LIST_KEYS, REPLY_KEYS, WRAPPER_KEYS, json_records
+from neat.corpus.formats.json_records import Row, record_blocks
 from neat.corpus.limits import MAX_REPLY_DEPTH
-from neat.corpus.log import CellError, ReadLog
-from neat.corpus.tables import Block, Table, blocks_of_dicts, cell_text
+from neat.corpus.log import CellError
+from neat.corpus.tables import Table, cell_text
 
-Row = dict[str, Any]
-
+_REPLY_WORDS = {"comment", "reply", "children", "post", "message", "answer", "response"}
+_WRAPPER_WORDS = {"data", "item", "result", "record", "row", "thread", "topic", "submission"}
+_WRAPPER_WORDS |= {"review", "tweet", "question", "discussion", "entry"}
+_INHERITED = ("board", "drugs", "condition")
 _OPENING_KEYS = ("post", "submission", "thread", "topic", "question")
 _NAME_KEYS = ("username", "name", "display_name", "screen_name", "id", "user_id")
 _FIELD_OF_KEY = {key: field for field in reversed(FIELDS) for key in keys_of(field)}
@@ -26,30 +28,12 @@ class _Context(NamedTuple):
 
     thread_id: str
     parent_id: str | None
-    inherited: Row  # board and drugs
+    inherited: Row  # board, drugs and condition
     numbered_apart: bool  # the thread is a post, and comments may count from 1 again
 
 
 def json_table(file: InputFile, text_column: str | None) -> Table:
-    return Table(file, "JSON", partial(_blocks, file, text_column))
-
-
-def _blocks(file: InputFile, text_column: str | None, log: ReadLog) -> Iterator[Block]:
-    return blocks_of_dicts(
-        unnested(json_records(file, log), f"{file.name}, line", text_column, log)
-    )
-
-
-def unnested(
-    records: Iterable[tuple[int, Row]], place: str, text_column: str | None, log: ReadLog
-) -> Iterator[tuple[int, Row]]:
-    """A row for each record, and for each comment nested in it."""
-    flattener = _Flattener(text_column)
-    for number, record in records:
-        try:
-            yield from [(number, row) for row in flattener.rows(record)]
-        except CellError as error:
-            log.problem(f"{place} {number}", str(error))
+    return Table(file, "JSON", partial(record_blocks, file, Flattener(text_column).rows), "record")
 
 
 def flat_row(record: Row) -> Row:
@@ -69,7 +53,9 @@ def flat_row(record: Row) -> Row:
     return row
 
 
-class _Flattener:
+class Flattener:
+    """Gives a row for each record, and for each comment nested in it."""
+
     def __init__(self, text_column: str | None) -> None:
         self._text_keys = _TEXT_KEYS | {name_key(text_column or "text")}
 
@@ -83,6 +69,12 @@ class _Flattener:
             if record["kind"] == "more":  # Reddit's "load more comments" link
                 return
             record = record["data"]
+        if context is None and self._is_index(record):
+            for key, value in record.items():
+                shared = {"board": key} if isinstance(value, list) else {"id": key}
+                for child in value if isinstance(value, list) else [value]:
+                    yield from self.rows(shared | child, None, depth + 1)
+            return
         nests = {key: _nested(key, value) for key, value in record.items() if _nests(key, value)}
         row = flat_row(_own_fields(record, nests))
         children = [child for nest in nests.values() for child in nest]
@@ -90,20 +82,35 @@ class _Flattener:
             yield from self._thread_rows(row, children, context, depth)
         elif children:
             for child in children:
-                yield from self.rows(child, None, depth + 1)
+                yield from self.rows(_inherited(row) | child, None, depth + 1)
         elif not nests or self._has_body(row):
             yield row
+
+    def _is_index(self, record: Row) -> bool:
+        """Whether the keys are no fields, but boards with their threads or ids with their posts."""
+        if any(_lists_posts(key) and key.isalpha() for key in record):
+            return False
+        values = record.values()
+        if all(isinstance(value, list) for value in values):
+            return all(isinstance(item, dict) for value in values for item in value)
+        return all(
+            isinstance(value, dict) and (self._has_body(value) or any(map(_lists_posts, value)))
+            for value in values
+        ) and not any(key in _OPENING_KEYS for key in record)
 
     def _names_a_thread(self, row: Row, nests: Iterable[str]) -> bool:
         """Otherwise the record only wraps a list, as {"data": [...]} does."""
         if self._has_body(row):
             return True
-        wraps = any(name_key(key) in WRAPPER_KEYS for key in nests)
+        wraps = any(_is_named(key, _WRAPPER_WORDS) for key in nests)
         return not wraps and any(_value(row, field) for field in ("title", "thread_id", "post_id"))
 
     def _has_body(self, row: Row) -> bool:
         keys = self._text_keys - keys_of("title")
-        return any(name_key(key) in keys for key in row)
+        return any(
+            name_key(key) in keys or (isinstance(value, str) and _is_body(key))
+            for key, value in row.items()
+        )
 
     def _thread_rows(
         self, row: Row, children: list[Row], context: _Context | None, depth: int
@@ -132,19 +139,36 @@ class _Flattener:
         return not self._has_body(row) and author in ("", _value(flat_row(first), "author"))
 
 
+def _is_body(key: str) -> bool:
+    """A wrapper often has a description of itself."""
+    return hints_at("text", key) and name_key(key) != "description"
+
+
+def _is_named(key: str, words: set[str]) -> bool:
+    return not words.isdisjoint(name_words(key)[-1:])
+
+
+def _lists_posts(key: str) -> bool:
+    return _is_named(key, _REPLY_WORDS | _WRAPPER_WORDS)
+
+
+def _inherited(row: Row) -> Row:
+    return {k: v for k, v in row.items() if _FIELD_OF_KEY.get(name_key(k)) in _INHERITED}
+
+
 def _nests(key: str, value: Any) -> bool:
     """Whether posts stand under this key. `"replies": 3` and a list of ids are only facts."""
-    if not isinstance(value, list | dict) or name_key(key) not in LIST_KEYS:
+    if not isinstance(value, list | dict) or not _lists_posts(key):
         return False
-    return bool(_nested(key, value)) or (value == [] and name_key(key) in REPLY_KEYS)
+    return bool(_nested(key, value)) or (value == [] and _is_named(key, _REPLY_WORDS))
 
 
 def _nested(key: str, value: list[Any] | Row) -> list[Row]:
     if isinstance(value, dict):
         inner = value["data"] if isinstance(value.get("data"), dict) else value
-        lists = (v for k, v in inner.items() if name_key(k) in LIST_KEYS and isinstance(v, list))
+        lists = (v for k, v in inner.items() if _lists_posts(k) and isinstance(v, list))
         return [item for items in lists for item in items if isinstance(item, dict)]
-    if name_key(key) in REPLY_KEYS and any(isinstance(v, str) and " " in v for v in value):
+    if _is_named(key, _REPLY_WORDS) and any(isinstance(v, str) and " " in v for v in value):
         value = [{"text": item} if isinstance(item, str) else item for item in value]
     return [item for item in value if isinstance(item, dict)]
 
@@ -173,8 +197,7 @@ def _value(row: Row, field: str) -> str:
 def _thread_context(row: Row, children: list[Row]) -> _Context:
     thread_id = _value(row, "thread_id") or _value(row, "post_id")
     thread_id = thread_id or _fingerprint(row if row else children[0])
-    shared = {k: v for k, v in row.items() if _FIELD_OF_KEY.get(name_key(k)) in ("board", "drugs")}
-    return _Context(thread_id, None, shared, numbered_apart=False)
+    return _Context(thread_id, None, _inherited(row), numbered_apart=False)
 
 
 def _with_title(row: Row, title: str) -> Row:

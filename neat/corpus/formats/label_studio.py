@@ -6,8 +6,8 @@ from functools import partial
 
 from neat.corpus.fields.cells import ANSWER_WORDS
 from neat.corpus.files import InputFile
-from neat.corpus.formats.json_kinds import Row, expect, gathered, objects, offset, record_blocks
 from neat.corpus.formats.json_posts import flat_row
+from neat.corpus.formats.json_records import Row, expect, gathered, objects, offset, record_blocks
 from neat.corpus.log import ReadLog
 from neat.corpus.marks import class_answers, span_label, target_name
 from neat.corpus.records import AnswerRecord, SpanRecord

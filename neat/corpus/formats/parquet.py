@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from neat.corpus.files import InputFile, damaged, too_large
-from neat.corpus.formats.json_posts import unnested
+from neat.corpus.formats.json_posts import Flattener
+from neat.corpus.formats.json_records import expanded
 from neat.corpus.limits import unpacked_limit
 from neat.corpus.log import ReadLog
 from neat.corpus.tables import Block, Table, blocks_of_dicts, cell_text
@@ -25,7 +26,8 @@ def _blocks(file: InputFile, text_column: str | None, log: ReadLog) -> Iterator[
         for first, batch in _batches(file):
             if any(pa.types.is_nested(column.type) for column in batch.schema):
                 records = enumerate(batch.to_pylist(), first)
-                yield from blocks_of_dicts(unnested(records, f"{file.name}, row", text_column, log))
+                rows = expanded(records, Flattener(text_column).rows, f"{file.name}, row", log)
+                yield from blocks_of_dicts(rows)
             else:
                 numbers = range(first, first + len(batch))
                 yield Block(batch.schema.names, numbers, partial(_cells, file, batch))

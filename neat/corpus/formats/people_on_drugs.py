@@ -5,9 +5,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from neat.corpus.files import InputFile
-from neat.corpus.formats.delimited import BoundedLines
-from neat.corpus.formats.json_kinds import Row
+from neat.corpus.files import BoundedLines, InputFile
+from neat.corpus.formats.json_records import Row
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.tables import LIST_SEPARATOR, Block, Table, blocks_of_dicts
 

@@ -6,7 +6,7 @@ from functools import partial
 from xml.parsers import expat
 
 from neat.corpus.files import InputFile, file_at
-from neat.corpus.formats.json_kinds import Row
+from neat.corpus.formats.json_records import Row
 from neat.corpus.limits import MAX_ROW_CHARACTERS
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.tables import Block, Table, blocks_of_dicts
@@ -14,6 +14,8 @@ from neat.errors import NeatError
 
 _QUESTION, _ANSWER = "1", "2"
 _CHUNK_CHARACTERS = 2**20
+# The dumps keep control characters that members pasted, although XML does not allow them.
+_CONTROL = re.compile(r"&#x0*(?:[0-8BCEF]|1[0-9A-F]|FFF[EF]);|[\0-\x08\x0b\x0c\x0e-\x1f]", re.I)
 
 
 def looks_like_xml(head: str) -> bool:
@@ -109,9 +111,9 @@ def _rows(file: InputFile) -> Iterator[tuple[int, Row]]:
     with file.open_text() as text:
         since_last_row, chunk = 0, " "
         while chunk:
-            chunk = text.read(_CHUNK_CHARACTERS)
+            chunk = text.read(_CHUNK_CHARACTERS) + text.readline(MAX_ROW_CHARACTERS)
             try:
-                parser.Parse(chunk, not chunk)
+                parser.Parse(_CONTROL.sub("", chunk), not chunk)
             except expat.ExpatError as error:
                 raise refuse(f"the XML is broken ({expat.ErrorString(error.code)})") from None
             since_last_row = 0 if found else since_last_row + len(chunk)

@@ -11,7 +11,13 @@ from typing import IO
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from neat.corpus.files import InputFile, damaged, too_large
-from neat.corpus.formats.header import HEADER_SEARCH_ROWS, column_names, find_header, is_filler
+from neat.corpus.formats.header import (
+    HEADER_SEARCH_ROWS,
+    column_names,
+    find_header,
+    is_filler,
+    numbered_header,
+)
 from neat.corpus.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, unpacked_limit
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.tables import BLOCK_ROWS, Block, Table, block_of_lists, cell_text
@@ -90,7 +96,10 @@ def _blocks(
     rows = (list(map(cell_text, row)) for row in typed_rows)
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     position = find_header(top, wanted)
-    header = top[position] if top else []
+    if position is None:
+        header, position = numbered_header(len(top[0])), -1
+    else:
+        header = top[position] if top else []
     names = column_names(header)
     numbered = enumerate(chain(top[position + 1 :], rows), position + 2)
     data = ((number, row) for number, row in numbered if not is_filler(row, header))

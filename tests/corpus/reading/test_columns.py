@@ -69,25 +69,158 @@ def test_a_title_that_replies_repeat_stays_with_the_first_post(read):
     assert [post.text for post in posts] == ["Nausea\n\na", "b", "c", "Rash\n\nd"]
 
 
+LONG = "The tablets upset my stomach for most of a month."
+CHATTER = "".join(f"{name},Post {n}\n" for n, name in enumerate(["fern", "moss", "fern"]))
+
+
 @pytest.mark.parametrize(
-    ("content", "question", "answer"),
+    ("content", "question", "first_answer"),
     [
         ("body,content\nthis,that\n", "both 'body' and 'content'", {"text": "body"}),
         ("text,text\nthis,that\n", "could be the text field", {"text": "text"}),
-        ("text,score,likes\nthis,1,2\n", "both 'score' and 'likes'", {"thanks": "likes"}),
-        ("id,post_id,text\n70,5,this\n", "own id, or the thread", {"thread_id": "post_id"}),
-        ("id,text\n1,this\n1,b\n1,c\n", "many different posts share", {"post_id": ""}),
+        ("text,score,likes\nthis,1,2\n", "both 'score' and 'likes'", {"thanks": "score"}),
+        ("id,post_id,text\n70,5,this\n", "own id, or the thread", {"post_id": "post_id"}),
+        ("id,text\n1,a\n1,b\n1,c\n", "posts share an id", {"thread_id": "id", "post_id": ""}),
+        (f"subject,post,in full\nHi,Stomach,{LONG}\n", "more prose", {"text": "in full"}),
+        (f"asked,told\n{LONG},Do take them with a meal.\n", "could be the text", {"text": "asked"}),
+        (f"wer,text\n{CHATTER}", "'wer' looks like the author", {"author": "wer"}),
+        (f"blog_id,text\n{CHATTER}", "looks like the thread or author", {"thread_id": "blog_id"}),
+        (
+            "body,content,score,likes\nthis,that,1,2\n",
+            "both 'body' and 'content'",
+            {"text": "body", "thanks": "score"},
+        ),
     ],
 )
-def test_two_readings_are_a_question_that_a_mapping_answers(read, content, question, answer):
-    with pytest.raises(ColumnQuestionError, match=question):
+def test_a_doubt_is_a_question_and_each_answer_offered_gives_all_posts(
+    read, content, question, first_answer
+):
+    with pytest.raises(ColumnQuestionError, match=question) as asked:
         read(content)
-    assert read(content, columns=answer)[0].text == "this"
+    assert asked.value.answers[0] == first_answer
+    for answer in asked.value.answers:
+        posts = read(content, columns=answer)
+        assert len({post.post_id for post in posts if post.text}) == content.count("\n") - 1
 
 
-def test_text_that_loses_to_a_better_named_column_is_mentioned(read):
-    assert read("text,body\nthis,that\n")[0].text == "this"
-    assert "--map text=body" in read.log.notes[0]
+def test_an_answer_can_be_pasted_into_a_shell_and_names_its_file_among_several(read):
+    with pytest.raises(ColumnQuestionError, match=r"--map 'b\.csv:author=wer da'"):
+        read.files({"a.csv": "author,text\nann,Hi\n", "b.csv": f"wer da,text\n{CHATTER}"})
+
+
+@pytest.mark.parametrize(
+    ("content", "mapping"),
+    [
+        (f"Topic Heading,Worum\nStomach,{LONG}", {"text": "Worum", "title": "Topic Heading"}),
+        ("text,wann,user_joined\na,3 May 2021,1 May 2019", {"text": "text", "created_at": "wann"}),
+        (
+            "reviewID,drugId,posterHash,foundHelpful,forumName,text\n9,4,a1f,3,Heart,a",
+            {"post_id": "reviewID", "author": "posterHash", "thanks": "foundHelpful",
+             "board": "forumName", "text": "text"},
+        ),
+        ("text,time,likes,rating\na,3 days ago,['bo'],good", {"text": "text"}),
+        (f'text,user_description,clean_text\nHi,{LONG},{LONG}', {"text": "text"}),
+        ("text,date,time\na,2021-05-03,8:15", {"text": "text", "created_at": "date+time"}),
+        (
+            f"Drug,Reviews,Sides,Satisfaction\nzinc,Fine.,{LONG},4",
+            {"text": "Reviews", "drugs": "Drug", "rating": "Satisfaction"},
+        ),
+        (
+            "urlDrugName,sideEffects,benefitsReview,sideEffectsReview\nzinc,Mild,It works.,Nausea",
+            {"text": "benefitsReview+sideEffectsReview", "drugs": "urlDrugName"},
+        ),
+        (
+            "Medication,Reason,Side Effects,Comment\nzinc,acne,Nausea,Never again.",
+            {"text": "Side Effects+Comment", "drugs": "Medication", "condition": "Reason"},
+        ),
+    ],
+)  # fmt: skip
+def test_columns_are_judged_by_what_they_hold(read, content, mapping):
+    read(content)
+    assert read.log.files[0].mapping == mapping
+
+
+def test_every_column_that_is_left_out_is_listed_unless_it_is_empty(read):
+    (post,) = read("text,body,age,blank,adr\nthis,that,40,,1\n", labels={"adr": "adr"})
+    assert (post.text, read.log.files[0].left_out) == ("this", ["body", "age"])
+
+
+def test_columns_can_be_joined_and_named_by_position(read):
+    content = f"A\tStomach\t{LONG}\nB\tHello\tNew here and glad.\n"
+    assert [post.text for post in read(content)] == [LONG, "New here and glad."]
+    assert "has no header" in read.log.notes[0]
+    assert read(content, columns={"text": "2+3"})[0].text == f"Stomach\n\n{LONG}"
+    assert read(content, columns={"title": "column 2"})[0].title_length == 7
+
+
+def test_prose_that_only_came_along_in_a_folder_is_no_post(read):
+    read.write("dump/posts.csv", "text\nHi\n")
+    read.write("dump/README.txt", f"{LONG}\n{LONG} Really.\n")
+    assert [post.text for post in read.paths(read.folder / "dump")] == ["Hi"]
+
+
+@pytest.mark.parametrize(
+    ("page", "thread"),
+    [
+        ("https://www.reddit.com/r/gist/comments/ab1/hi/", "ab1"),
+        ("https://f.test/t/9", "https://f.test/t/9"),
+    ],
+)
+def test_comments_find_their_thread_by_its_address_also_in_another_import(read, page, thread):
+    (post,) = read(f"url,title,text\n{page},Hi,Ill\n", "threads.csv")
+    comments = read(f"url,comment,comment_id\n{page},a,1\n{page}#c2,b,1_1\n", "comments.csv")
+    assert post.thread_id == thread
+    assert places(comments) == [
+        (f"{thread}-1", thread, None),
+        (f"{thread}-1_1", thread, f"{thread}-1"),
+    ]
+
+
+def test_comments_find_a_post_that_has_an_id_by_its_address(read):
+    posts = read.files(
+        {
+            "posts.csv": "id,url,title,body\n7,https://f.test/t/hi,Hi,Ill\n",
+            "comments.csv": "id,url,body\nk,https://f.test/t/hi?page=2#k,Rest\n",
+        }
+    )
+    assert [post.thread_id for post in posts] == ["7", "7"]
+
+
+def test_a_thread_that_is_only_in_the_permalink(read):
+    (post,) = read("id,permalink,body\nk1,/r/gist/comments/ab1/hi/k1/,Rest\n")
+    assert (post.post_id, post.thread_id) == ("k1", "ab1")
+
+
+def test_reviews_and_links_that_share_an_address_are_not_one_thread(read):
+    for header in ("url,rating,text", "url,title,text"):
+        posts = read(f"{header}\nhttps://f.test/zinc,1,a\nhttps://f.test/zinc,2,b\n")
+        assert posts[0].thread_id != posts[1].thread_id
+
+
+def test_the_older_table_of_reddit_extractor(read):
+    post = "2021-05-03,ann,Hi,Ill,https://www.reddit.com/r/gist/comments/ab1/hi/"
+    posts = read(
+        "id,structure,comm_date,user,comment,post_date,author,title,post_text,URL\n"
+        f"1,1,2021-05-04,bo,Rest,{post}\n2,1_1,2021-05-04,cy,Yes,{post}\n"
+    )
+    assert [post.author for post in posts] == ["ann", "bo", "cy"]
+    assert places(posts) == [
+        ("ab1", "ab1", None),
+        ("ab1-1", "ab1", None),
+        ("ab1-1_1", "ab1", "ab1-1"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["body", "comment"])
+def test_a_title_beside_comments_stays_with_the_opening_post(read, text):
+    header = f"comment_id,post_id,post_title,{text}"
+    posts = read.files(
+        {
+            "posts.csv": "post_id,title,body\np,Nausea,Ill\n",
+            "comments.csv": f"{header}\nc,p,Nausea,No\nd,p,Nausea,Oh\n",
+        }
+    )
+    assert [post.text for post in posts] == ["Nausea\n\nIll", "No", "Oh"]
 
 
 def test_columns_that_take_turns_are_one_field(read):

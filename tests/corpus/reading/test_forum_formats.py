@@ -94,10 +94,89 @@ def test_discourse_counts_likes_and_not_its_score(read):
     assert "3 of its topic's 4 posts" in read.log.notes[0]
 
 
+def test_discourse_replies_find_parents_on_other_pages_and_whispers_stay_out(read):
+    def page(*posts, stream):
+        listed = [{"id": 10 + n, "post_number": n, "cooked": "a", **more} for n, more in posts]
+        return {"id": 7, "post_stream": {"posts": listed, "stream": stream}}
+
+    later = ((3, {"reply_to_post_number": 2}), (4, {"post_type": 4}))
+    alone = read(page(*later, stream=[11, 12, 13, 14]))
+    assert [(post.post_id, post.parent_id) for post in alone] == [("13", "12")]
+    assert read(page(*later, stream=[12, 13, 14]))[0].parent_id is None  # one was deleted
+    pages = {"10.json": page(*later, stream=[]), "9.json": page((2, {}), stream=[])}
+    assert read.files(pages)[0].parent_id == "12"
+
+
+def test_threads_keyed_by_their_board(read):
+    reply = {"user": "bo", "resp_content": "Rest"}
+    thread = {"title": "Hi", "user": "ann", "post_content": "Ill", "all_replies": [reply]}
+    posts = read({"heart": [thread], "skin": [{"title": "Itch", "post_content": "Oh"}]})
+    assert [(p.board, p.text) for p in posts] == [
+        ("heart", "Hi\n\nIll"),
+        ("heart", "Rest"),
+        ("skin", "Itch\n\nOh"),
+    ]
+    assert posts[0].thread_id == posts[1].thread_id != posts[2].thread_id
+
+
+def test_reviews_take_the_drug_that_they_are_listed_under(read):
+    posts = read([{"drug": "Zinc", "reviews": [{"review": "Fine."}, {"review": "Bad."}]}])
+    assert [post.drugs for post in posts] == [("zinc",)] * 2
+    assert posts[0].thread_id != posts[1].thread_id
+
+
+def test_a_reddit_parent_that_was_saved_as_a_number(read):
+    comment = {"id": "k1", "link_id": "t3_s", "parent_id": int("j0abcde", 36), "body": "Ho"}
+    assert read([comment])[0].parent_id == "j0abcde"
+
+
+def test_telegram(read):
+    def message(number, member, text, **more):
+        return {
+            "id": number,
+            "type": "message",
+            "from": "Jo",
+            "from_id": member,
+            "text": text,
+        } | more
+
+    messages = [
+        {"id": 1, "type": "service", "actor_id": "user1", "text": ""},
+        message(2, "user1", "Ill", reactions=[{"count": 2}, {"count": 1}]),
+        message(3, "user2", ["Me ", {"type": "bold", "text": "too"}], reply_to_message_id=2),
+        message(4, "user1", "I itch", forwarded_from="Kim"),
+    ]
+    chat = {"name": "Support", "type": "public_supergroup", "id": 9, "messages": messages}
+    posts = read(chat)
+    assert outline(posts) == [
+        ("2", "2", None, "user1", "Ill"),
+        ("3", "2", "2", "user2", "Me too"),
+        ("4", "4", None, "user1", "> I itch"),
+    ]
+    assert (posts[0].thanks, posts[0].board) == (3, "Support")
+    assert read({"about": "All data", "chats": {"list": [chat]}})[1].parent_id == "9-2"
+
+
+def test_discord(read):
+    messages = [
+        {"id": "1", "type": "GuildMemberJoin", "content": "Joined.", "author": {"name": "ann"}},
+        {"id": "2", "type": "Default", "content": "Ill", "author": {"name": "ann"}},
+        {"id": "3", "type": "Reply", "content": "So?\n>>> Ill\nagain",
+         "reference": {"messageId": "2"}, "author": {"name": "mod", "isBot": True}},
+    ]  # fmt: skip
+    assert outline(read({"guild": {}, "channel": {"name": "help"}, "messages": messages})) == [
+        ("2", "2", None, "ann", "Ill"),
+        ("3", "2", "2", None, "So?\n> Ill\n> again"),
+    ]
+    from_api = {"id": "5", "type": 19, "channel_id": "1", "content": "Hi"}
+    from_api |= {"author": {"username": "bo"}, "message_reference": {"message_id": "2"}}
+    assert outline(read([from_api])) == [("5", "2", "2", "bo", "Hi")]
+
+
 POSTS_XML = """\ufeff<?xml version="1.0" encoding="utf-8"?>
 <posts>
   <row Id="1" PostTypeId="1" Title="Why?" Body="&lt;p&gt;Ill&lt;/p&gt;" OwnerUserId="7" />
-  <row Id="2" PostTypeId="2" ParentId="1" Body="&lt;p&gt;Rest&lt;/p&gt;" Score="3" />
+  <row Id="2" PostTypeId="2" ParentId="1" Body="&lt;p&gt;Re&#x0E;st&lt;/p&gt;" Score="3" />
   <row Id="3" PostTypeId="5" Body="A tag's wiki" />
 </posts>"""
 COMMENTS_XML = '<comments>\n<row Id="1" PostId="2" Text="a &lt;b&gt;" UserId="8" />\n</comments>'

@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from neat.corpus import limits
-from neat.corpus.formats import json_stream
+from neat.corpus.formats import json_records
 from neat.errors import NeatError
 
 
@@ -22,7 +22,7 @@ def nested(depth):
         (lambda: 'id,text\n1,"' + ("a" * 999 + "\n") * 9000, "longer than 8,000,000"),
         (lambda: nested(250), "nested more than 200 deep"),
         (lambda: nested(100_000), "nested too deeply"),
-        (lambda: '[{"text": "' + "a" * 17_000_000 + '"}]', "one JSON record is longer"),
+        (lambda: '[{"text": "' + "a" * 17_000_000 + '"}]', "the limit is 1,000,000"),
         (lambda: '<!DOCTYPE a [<!ENTITY b "c">]><posts><row Body="&b;"/></posts>', "DOCTYPE"),
     ],
     ids=["post", "id", "row", "replies", "json depth", "json record", "xml entities"],
@@ -53,8 +53,28 @@ def test_a_workbook_with_a_cell_in_the_far_corner_is_refused(read):
         read(content.getvalue())
 
 
-def test_a_wrapper_that_is_too_long_for_one_record_is_streamed(read, monkeypatch):
-    monkeypatch.setattr(json_stream, "MAX_JSON_CHARACTERS", 200)
-    posts = [{"id": number, "text": f"Post {number}"} for number in range(100)]
-    content = json.dumps({"meta": {"site": "a"}, "posts": posts, "count": 100}, indent=1)
-    assert [post.text for post in read(content)] == [post["text"] for post in posts]
+POSTS = [{"id": f"p{number}", "text": f"Post {number}", "tags": [[]]} for number in range(30)]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [POSTS, {"meta": {"site": "a"}, "posts": POSTS, "count": 30}, {p["id"]: p for p in POSTS},
+     {"heart": POSTS[:9], "skin": POSTS[9:]}],
+    ids=["list", "wrapper", "by id", "by board"],
+)  # fmt: skip
+def test_a_long_json_file_is_streamed_and_reads_like_a_short_one(read, monkeypatch, document):
+    whole = read(json.dumps(document, indent=1))
+    monkeypatch.setattr(json_records, "MAX_JSON_CHARACTERS", 200)
+    assert read(json.dumps(document, indent=1)) == whole
+    assert [post.text for post in whole] == [post["text"] for post in POSTS]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(nested(2000), "too deeply"), (json.dumps(POSTS)[:-9], "not valid")],
+    ids=["deep", "cut short"],
+)
+def test_a_streamed_file_is_checked_too(read, monkeypatch, content, message):
+    monkeypatch.setattr(json_records, "MAX_JSON_CHARACTERS", 200)
+    with pytest.raises(NeatError, match=message):
+        read(content)

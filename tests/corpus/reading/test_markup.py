@@ -1,7 +1,8 @@
 import pytest
 
-from neat.corpus.fields.markup import html_to_text, quote_tags_to_lines, unescape
+from neat.corpus.fields.markup import html_to_text, unescape
 from neat.corpus.log import CellError
+from neat.text.quotes import own_words
 
 
 @pytest.mark.parametrize(
@@ -30,12 +31,63 @@ def test_endless_tags_are_refused():
         html_to_text("<p>" * 30_000)
 
 
-def test_quote_tags_become_quoted_lines_without_the_name():
-    assert (
-        quote_tags_to_lines('[QUOTE="ann"]I itch\na lot[/QUOTE] Me too')
-        == "> I itch\n> a lot\n\nMe too"
-    )
-    assert quote_tags_to_lines("[quote] never closed") == "[quote] never closed"
+SAID = "The tablets made me itch all night."
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        f"> {SAID}\nPoor you.",
+        f"&gt; {SAID}\nPoor you.",
+        f"> Listen.\n{SAID}\n\nPoor you.",
+        f'[QUOTE="fern"]Oh.\n{SAID}[/QUOTE] Poor you.',
+        f"[quote=fern][quote]Hi[/quote]{SAID}[/quote]Poor you.",
+        f"[quote=fern]{SAID}\n\nPoor you.",
+        f"<blockquote>{SAID}</blockquote>Poor you.",
+        f'<div class="bbcode_quote"><div class="bbcode_postedby">fern</div>{SAID}</div>Poor you.',
+        f"Quote:\nOriginally Posted by fern View Post\n{SAID}\n\nPoor you.",
+        f"Quote: Originally Posted by fern {SAID} Poor you.",
+        f"Quote from: fern on May 3, 2021, 08:15:00 AM\n{SAID}\nPoor you.",
+        f"fern wrote:\nOh.\n{SAID}\n\nPoor you.",
+        f"fern moss wrote:\n{SAID}\n\nPoor you.",
+        f'fern wrote: "{SAID}" Poor you.',
+        f"fern said: ↑\nOh.\n\n{SAID}\nClick to expand...\nPoor you.",
+        f"On 3 May 2021, fern wrote:\n> {SAID}\nPoor you.",
+        f"“{SAID}”\nPoor you.",
+        f'"{SAID}" Poor you.',
+    ],
+)
+def test_a_quote_is_nobodys_own_words_whatever_else_is_in_the_column(read, post):
+    text = read([{"text": text} for text in [post, "Get well <3", *"abcdefgh"]])[0].text
+    assert own_words(text).strip() == "Poor you."
+    assert SAID in text and "fern" not in text
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        f'"{SAID}"',
+        f'"{SAID}\nThey call it "mild"."',
+        f"I wrote:\n{SAID}",
+        f"My doctor said: stop. {SAID}",
+        f'"Brain zaps" is what they are. {SAID}',
+        f"> How was it?\n{SAID}\n\n> And now?\nFine.",
+        "[quote] never closed",
+        "It was [removed] by a surgeon.",
+    ],
+)
+def test_own_words_stay_as_typed(read, post):
+    assert read([{"text": post}])[0].text == post
+
+
+@pytest.mark.parametrize("damaged", ["â€™", "\x19", "\x92", "\ufffd", "‚Äô", "Ã¢â‚¬â„¢"])
+def test_damaged_apostrophes_are_mended(read, damaged):
+    assert read([{"text": f"It didn{damaged}t hurt"}])[0].text == "It didn’t hurt"
+
+
+def test_a_removed_post_keeps_its_place_and_has_no_text(read):
+    notices = ["[removed]", "[ Removed by Reddit ]", "(post deleted by author)", "Comment deleted."]
+    assert [post.text for post in read([{"text": text} for text in notices])] == [""] * 4
 
 
 def test_only_whole_entities_are_unescaped():

@@ -114,6 +114,8 @@ SAVED = {
     "gz in zip": zipped(posts=gzip.compress(PLAIN.encode())),
     "json lines": "\n".join(map(json.dumps, RECORDS)),
     "json array": json.dumps(RECORDS, indent=2),
+    "json with NaN": json.dumps([r | {"thanks": r["thanks"] or float("nan")} for r in RECORDS]),
+    "json by id": json.dumps({record["post_id"]: record for record in RECORDS}),
     "json wrapper": json.dumps({"count": 3, "data": RECORDS}),
     "json one after another": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "xlsx": workbook(),
@@ -127,19 +129,34 @@ def test_every_way_of_saving_gives_the_same_posts(read, way):
     assert read(SAVED[way], labels={"adr": "adr"}) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("I can’t sleep, and it’s “normal”", "mac-roman"),
+        ("I can’t sleep, and it costs £5", "cp1252"),
+        ("Тошнота и головная боль", "cp1251"),
+        ("I can’t sleep", "utf-16-le"),
+    ],
+)
+def test_the_encoding_is_recognised(read, text, encoding):
+    assert read(f"id\ttext\n1\t{text}\n".encode(encoding))[0].text == text
+
+
 def test_another_encoding_can_be_named(read):
-    assert read("text\nТошнота".encode("cp1251"), encoding="cp1251")[0].text == "Тошнота"
+    assert read("text\nMdłości".encode("cp1250"), encoding="cp1250")[0].text == "Mdłości"
 
 
 def test_a_stray_byte_does_not_garble_a_utf8_file(read):
     content = "text\nI can’t sleep\nIt’s gone\n".encode() + "Ménière".encode("cp1252")
-    with pytest.raises(NeatError, match=r"not utf-8 text throughout: see what follows .*gone"):
-        read(content)
+    assert [post.text for post in read(content)] == ["I can’t sleep", "It’s gone", "Ménière"]
 
 
-def test_a_cp1252_file_may_hold_text_that_was_garbled_before(read):
-    texts = ["I canâ€™t sleep", "Ménière’s"]
-    assert [post.text for post in read("\n".join(["text", *texts]).encode("cp1252"))] == texts
+def test_unquoted_tsv_may_have_line_breaks_in_its_posts(read):
+    posts = read('id\ttext\tuser\n1\tSay "no",\nrest\nand sleep\tann\n2\tOk\tbo\n')
+    assert [(p.text, p.author) for p in posts] == [
+        ('Say "no",\nrest\nand sleep', "ann"),
+        ("Ok", "bo"),
+    ]
 
 
 def test_a_single_column_keeps_its_commas_under_a_title(read):
@@ -185,13 +202,13 @@ def test_a_long_post_is_no_error(read):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ('id,text\n1,"two\nlines"\n2,"So" he said\n', "line 4: there is a stray quotation mark"),
-        ('id,text\n1,ok\n2,"open\n3,more\n', "line 3: a quotation mark is never closed"),
+        ('id,text\n1,"two\nlines"\n2,"So" he said\n', "line 4: a quotation mark is stray"),
+        ('id,text\n1,ok\n2,"open\n3,more\n', "line 3: a quotation mark is stray or never closed"),
         ("id,text\n1,ok\n2,one, two\n", "line 3: the row has 3 cells where the header has 2"),
         ("id,text,thanks\n1,ok,many\n", "line 2: in column 'thanks', 'many' is not a whole"),
         ("id,text\n1.23457E+17,ok\n", "line 2: .* a spreadsheet has rounded the id"),
         ('{"text": "a"}\n{"text": \n', "line 2: this is not valid JSON"),
-        ('[{"text": "a"},\n {"text": "b"}', "line 2: a comma or a closing bracket is missing"),
+        ('[{"text": "a"},\n {"text": "b"}', "line 2: this is not valid JSON"),
         ('// saved today\n[{"text": "a"}]', "line 1: this is not valid JSON"),
         ("name,age\nAnn,3,4\n", "no column for the posts' text. The columns are: 'name', 'age'"),
         ("id,text\n", "has no rows"),
