@@ -217,7 +217,7 @@ def test_the_preview_keeps_the_columns_when_it_has_a_question(load):
     preview = load("body,content,user\na,b,c\n", workflow=preview_import)
     assert "could be the text" in preview.obstacle
     assert preview.summary.files[0].columns == ["body", "content", "user"]
-    assert preview.summary.files[0].mapping == {"author": "user"}
+    assert preview.summary.files[0].mapping == {"text": "body", "author": "user"}
 
 
 def test_an_import_can_be_taken_back(project, load):
