@@ -1,6 +1,6 @@
 """Erasing a member: finding them, keeping them out, and leaving no bytes behind."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +11,18 @@ from db.derived.base import stage_state
 from db.derived.mentions import corrected_posts, mentions
 from db.imports import SEARCH_COMMANDS
 from db.jobs import jobs
-from db.schema.corpus import forgotten_members, members, posts, sources
+from db.labels import id_for_name
+from db.schema.annotation import decisions, notes, spans
+from db.schema.corpus import (
+    forgotten_members,
+    forgotten_words,
+    imports,
+    members,
+    post_holdings,
+    posts,
+    sources,
+    threads,
+)
 
 
 def members_called(connection: sa.Connection, name: str, key: str) -> Sequence[int]:
@@ -35,6 +46,51 @@ def keep_out(connection: sa.Connection, source_id: int, keys: Iterable[str]) -> 
     connection.execute(insert(forgotten_members).on_conflict_do_nothing(), rows)
 
 
+def keep_out_of(connection: sa.Connection, kept_out: Iterable[tuple[str, str]]) -> None:
+    """Each is the name of a source and a key."""
+    for source, key in kept_out:
+        keep_out(connection, id_for_name(connection, sources, source), [key])
+
+
+def forgotten_hashes(connection: sa.Connection) -> dict[str, Any]:
+    if not sa.inspect(connection).has_table(forgotten_words.name):  # a store that is not upgraded
+        return {}
+    return dict(connection.execute(forgotten_words.select()).all())
+
+
+def keep_hashes(connection: sa.Connection, hashes: Mapping[str, Any]) -> None:
+    if rows := [{"key": key, "words": value} for key, value in hashes.items()]:
+        connection.execute(insert(forgotten_words).prefix_with("OR REPLACE"), rows)
+
+
+def members_with_keys(connection: sa.Connection, keys: Iterable[str]) -> set[tuple[str, str]]:
+    """Their sources and keys."""
+    query = sa.select(sources.c.name, members.c.key).join_from(members, sources)
+    return {
+        (source, key) for source, key in connection.execute(query.where(among(members.c.key, keys)))
+    }
+
+
+def posts_with_holdings(connection: sa.Connection) -> Sequence[int]:
+    query = sa.select(post_holdings.c.post_id).where(post_holdings.c.fields.is_not(None))
+    return connection.scalars(query.distinct()).all()
+
+
+def rename_threads(connection: sa.Connection, keys: Mapping[int, str]) -> None:
+    for thread_id, key in keys.items():
+        connection.execute(threads.update().where(threads.c.id == thread_id).values(key=key))
+
+
+def mask_own_writing(connection: sa.Connection, hide: Callable[[str], str]) -> None:
+    """Mask what the team typed about other posts, and the names of imported files."""
+    for column in (notes.c.text, decisions.c.note, spans.c.concept, imports.c.description):
+        for text in connection.scalars(sa.select(column).where(column != "").distinct()).all():
+            if (hidden := hide(text)) != text:
+                connection.execute(
+                    column.table.update().where(column == text).values({column: hidden})
+                )
+
+
 def members_kept_out(connection: sa.Connection) -> Sequence[int]:
     """Members who should not be here, because a backup brought them back."""
     listed = sa.select(forgotten_members.c.source_id, forgotten_members.c.key)
@@ -47,7 +103,7 @@ def delete_member(connection: sa.Connection, member_id: int) -> None:
 
 
 def replace_texts(connection: sa.Connection, texts: Mapping[int, str]) -> None:
-    """The one exception to fixed text. The lengths must stay, so that all offsets hold."""
+    """Mask texts in place. The lengths must stay, so that all offsets hold."""
     old = sa.select(sa.literal("delete"), posts.c.id, posts.c.text).where(among(posts.c.id, texts))
     connection.execute(SEARCH_COMMANDS.insert().from_select(["post_search", "rowid", "text"], old))
     for post_id, text in texts.items():

@@ -35,6 +35,10 @@ def member_names(connection: sa.Connection) -> dict[int, str]:
     return dict(connection.execute(sa.select(members.c.id, members.c.name)).all())
 
 
+def member_hashes(connection: sa.Connection) -> Sequence[Any]:
+    return connection.execute(sa.select(*members.c["id", "key", "name_key", "name_words"])).all()
+
+
 def member_findings(connection: sa.Connection) -> dict[int, tuple[float | None, int | None]]:
     """Credibility and cluster by member id, from derived.db."""
     query = sa.select(*member_results.c["member_id", "credibility", "cluster"])

@@ -19,7 +19,6 @@ from db.schema.annotation import (
     targets,
 )
 from db.schema.corpus import (
-    forgotten_members,
     imports,
     member_thanks_changes,
     members,
@@ -59,9 +58,9 @@ def has_posts(connection: sa.Connection, source: int) -> bool:
     return bool(connection.scalar(sa.exists().where(posts.c.source_id == source).select()))
 
 
-def forgotten_keys(connection: sa.Connection, source: int) -> set[str]:
-    query = sa.select(forgotten_members.c.key).where(forgotten_members.c.source_id == source)
-    return set(connection.scalars(query))
+def all_keys(connection: sa.Connection) -> Sequence[str]:
+    """The source's own ids of all posts and threads."""
+    return connection.scalars(sa.union(sa.select(posts.c.key), sa.select(threads.c.key))).all()
 
 
 def rows_by_key(

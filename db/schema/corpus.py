@@ -63,7 +63,7 @@ forgotten_words = sa.Table(
     "forgotten_words",
     metadata,
     sa.Column("key", sa.Text, primary_key=True),
-    sa.Column("words", sa.JSON, nullable=False),  # which words of the hashed passage are masked
+    sa.Column("words", sa.JSON, nullable=False),  # what to mask in a hashed text, if anything
 )
 
 threads = sa.Table(

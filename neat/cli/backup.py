@@ -84,8 +84,10 @@ def forget(
         done = forgetting.forget(opened, author, source=source, retrain=retrain, progress=progress)
     if as_json:
         print_json(done)
+    for folder in done.unreadable_copies:
+        say(f"{folder} could not be opened and may still hold them. Delete it once you are sure.")
     if member is None:
-        return say("This member has been forgotten already, and no trace is left.")
+        return say("This member has been forgotten already.")
     return say(
         f"Forgotten. Posts erased: {done.posts:,}. Labels erased with them: {done.labels:,}. "
         f"Other posts in which their name or words are now masked: {done.masked_posts:,}.\n"

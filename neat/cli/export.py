@@ -30,7 +30,7 @@ def _output(formats: str) -> Any:
 
 
 TableFile = Annotated[Path, _output(".csv, .jsonl, .xlsx or .parquet")]
-Mask = Annotated[bool, typer.Option(help="Hide e-mail addresses, phone numbers and @-names.")]
+Mask = Annotated[bool, typer.Option(help="Hide members' names and contact details.")]
 Query = Annotated[str, typer.Option(help="Only posts that match this search.")]
 Source = Annotated[str | None, typer.Option(metavar="NAME", help="Only posts of this source.")]
 
@@ -117,6 +117,7 @@ def members(
 @export.command()
 def labels(
     output: TableFile,
+    mask: Mask = True,
     force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
@@ -124,7 +125,7 @@ def labels(
     """Every annotator's answers."""
     from neat.workflows.export_labels import export_labels
 
-    _run(export_labels, project, output, as_json)
+    _run(export_labels, project, output, as_json, masked=mask)
 
 
 def _add_command(name: str, unit: str, file: Any, summary: str) -> None:

@@ -20,11 +20,13 @@ LINK_COLUMNS = {"annotator": str} | {
 }
 
 
-def export_labels(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:
+def export_labels(
+    project: Project, path: PathLike, *, masked: bool = True, progress: Progress = silent
+) -> Exported:
     """Everybody's standing answers: yes, no or unsure."""
     rows = (
         (*_post_cells(post), annotator, target, answer)
-        for post in annotated_posts(project, masked=False, progress=progress)
+        for post in annotated_posts(project, masked=masked, progress=progress)
         for target, answer, annotator in post.answers
     )
     return save_table(Table.of_rows(LABEL_COLUMNS, rows), path)

@@ -15,6 +15,8 @@ from neat.corpus.reading import read_files
 from neat.corpus.records import AnnotationRecord, PostRecord
 from neat.errors import NeatError
 from neat.progress import Progress, silent
+from neat.workflows.erasure.remembered import Gate
+from neat.workflows.exports.masks import with_own_ids
 from neat.workflows.importing import Paths, listed_paths
 from neat.workflows.imports.authors import Authors, by_source
 from neat.workflows.imports.known_posts import KnownPosts, Origin
@@ -56,7 +58,9 @@ def preview_import(
     reading = read_files(files, chosen, log, progress)
     try:
         with closing(tally.new), closing(reading) as batches, project.store.read() as connection:
-            for batch in batches:
+            gate = Gate(project, connection, source)
+            for batch in map(gate.admit, with_own_ids(project, batches)):
+                preview.summary.forgotten_posts = gate.left_out
                 for name, posts in by_source(batch.posts, source).items():
                     tally.add_posts(connection, name, posts)
                 for name, records in by_source(batch.annotations, source).items():
@@ -82,10 +86,8 @@ class _Tally:
         self._secret = project.setting("pseudonym_key")
         self._sources: dict[str, tuple[Authors, KnownPosts]] = {}
 
-    def add_posts(self, connection: Connection, source: str, given: list[PostRecord]) -> None:
+    def add_posts(self, connection: Connection, source: str, posts: list[PostRecord]) -> None:
         authors, known = self._source(connection, source)
-        posts = authors.remembered(given)
-        self._summary.forgotten_posts += len(given) - len(posts)
 
         def lookup(keys: Iterable[str]) -> dict[str, StoredPost]:
             wanted = list(keys)
@@ -118,7 +120,7 @@ class _Tally:
     def _source(self, connection: Connection, name: str) -> tuple[Authors, KnownPosts]:
         if name not in self._sources:
             source_id = imports.source_id(connection, name) or _NO_SOURCE
-            authors = Authors(connection, source_id, self._secret)
+            authors = Authors(source_id, self._secret)
             self._sources[name] = (
                 authors,
                 KnownPosts(connection, name, authors, self._origin, self._log),

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict
 
-from db import imports
+from db import erasure, imports
 from db.settings import record_event
 from neat.corpus.log import ReadLog
 from neat.corpus.records import Batch, PostRecord
 from neat.corpus.tables import BLOCK_ROWS
 from neat.errors import NeatError
 from neat.progress import Progress, silent
+from neat.workflows.erasure.remembered import Gate
+from neat.workflows.exports.masks import with_own_ids
 from neat.workflows.imports.known_posts import Origin
 from neat.workflows.imports.posts import PostStaging
 from neat.workflows.imports.settling import settle_titles
@@ -63,9 +65,14 @@ def store_batches(
             with project.store.write() as connection:
                 last = imports.begin_import(connection, origin.description, project.actor.name)
             staging = PostStaging(project, last, log, origin, source, annotator, keep_names)
-            for batch in batches:
+            with project.store.read() as connection:
+                gate = Gate(project, connection, source)
+            for batch in map(gate.admit, with_own_ids(project, batches)):
                 _check_room(project, batch)
                 staging.add(batch)
+            staging.summary.forgotten_posts = gate.left_out
+            with project.store.write() as connection:
+                erasure.keep_out_of(connection, gate.recognised)
             if staging.summary.changes_anything or (
                 staging.holds_known and not _repeats(project, origin)
             ):

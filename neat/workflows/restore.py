@@ -11,20 +11,16 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from db import erasure
 from db.accounts import end_sign_ins
 from db.database import Database, is_intact, is_open_elsewhere
-from db.labels import id_for_name
 from db.migrate import known_formats, stored_format
 from db.posts import corpus_counts
-from db.schema.corpus import sources
-from db.settings import read_value, record_event
+from db.settings import record_event
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.backup import FOLDERS, LAYOUT, MANIFEST
-from neat.workflows.erasure.forget import forget_member
+from neat.workflows.erasure.forget import forget_as_in
 from neat.workflows.exports.output_files import PathLike, explaining_write_errors
-from neat.workflows.posts import load_members
 from neat.workflows.project import (
     STORE_FILES,
     STORE_NAME,
@@ -155,31 +151,20 @@ def _verify(store: Path) -> None:
 
 def _prepare(project: Project, replaced_store: Path, progress: Progress) -> tuple[int, int]:
     """What was revoked or erased since the backup must not come back with it."""
-    kept_out = _kept_out(replaced_store, project.setting("pseudonym_key"))
     with project.store.write() as connection:
         end_sign_ins(connection)
-        for source, key in kept_out:
-            erasure.keep_out(connection, id_for_name(connection, sources, source), [key])
-        member_ids = erasure.members_kept_out(connection)
         record_event(connection, project.actor.name, "restored a backup")
-    for member in load_members(project, member_ids):
-        forget_member(project, member, retrain=False, progress=progress)
-    with project.store.read() as connection:
-        return corpus_counts(connection)["posts"], len(member_ids)
-
-
-def _kept_out(store: Path, secret: str) -> set[tuple[str, str]]:
-    if store.exists():
+    forgotten_again = 0
+    if replaced_store.exists() and replaced_store.stat().st_size:
         # A store that cannot be read is the usual reason to restore.
         with (
-            suppress(NeatError),
-            closing(Database(store, error=NeatError)) as database,
+            suppress(_UnusableError),
+            closing(Database(replaced_store, error=_UnusableError)) as replaced,
         ):
-            if stored_format(database) in known_formats():
-                with database.read() as connection:
-                    if read_value(connection, "pseudonym_key") == secret:
-                        return erasure.forgotten(connection)
-    return set()
+            if stored_format(replaced) in known_formats():
+                forgotten_again = forget_as_in(project, replaced, progress)
+    with project.store.read() as connection:
+        return corpus_counts(connection)["posts"], forgotten_again
 
 
 def _move_in(staged: Path, home: Path) -> Path | None:

@@ -5,7 +5,7 @@ and lab values are what researchers came for: a number is hidden only if it is w
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -28,8 +28,13 @@ _EMAIL = re.compile(
 _AT_NAME = re.compile(rf"(?<![\w@])@(?!(?:{_DOSE}|{_OCCASION})\b)\w+(?:[.-]\w+)*", re.IGNORECASE)
 # Reddit's spelling of an @-name. "20 u/day" is a dose.
 _REDDIT_NAME = re.compile(
-    r"(?<!\w)(?<!\d )u/(?!(?:day|min|week|dose|hour|mmol|liter|litre)\b)[\w-]{3,}"
+    r"(?<!\w)(?<!\d )u/(?!(?:day|min|week|dose|hour|mmol|liter|litre|\d+)\b)(?:\\?[\w-]){3,}",
+    re.IGNORECASE,
 )
+# The part of a profile's address that comes before the name.
+PROFILE_PATH = r"/(?:r/u_|(?:users?|members?|profiles?)/(?:\d+[/-])?)|[?&](?:user(?:name)?|author)="
+_PROFILE = re.compile(rf"({PROFILE_PATH})((?:\\?[\w%+-]|\.(?=\w))+)", re.IGNORECASE)
+_IN_ADDRESS = re.compile(r"(?:://|www\.|\.[a-z]{2,3}(?=/|$)|^$)", re.IGNORECASE)
 
 _GAP = r"(?:[ \xa0]?[-–.][ \xa0]?|[ \xa0])"
 _PHONE = re.compile(
@@ -65,7 +70,7 @@ _NUMBER = re.compile("[0-9]+")
 
 
 def mask_text(text: str) -> str:
-    return _mask_phones(_mask_names(text))
+    return _mask_phones(mask_handles(text))
 
 
 def mask_texts(texts: Sequence[str]) -> list[str]:
@@ -73,35 +78,52 @@ def mask_texts(texts: Sequence[str]) -> list[str]:
     masked = list(texts)
     with_names, with_numbers = _suspects(texts)
     for position in with_names:
-        masked[position] = _mask_names(masked[position])
+        masked[position] = mask_handles(masked[position])
     for position in with_numbers:
         masked[position] = _mask_phones(masked[position])
     return masked
 
 
 def _suspects(texts: Sequence[str]) -> Iterator[list[int]]:
-    """The texts that hold "@" or "u/", then those with seven digits among ten characters."""
+    """The texts that may hold a handle, then those with seven digits among ten characters."""
     encoded = [text.encode("ascii", "replace") for text in texts]
     ends = np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded)) + 1)
     codes = np.frombuffer(b"\n".join(encoded), np.uint8)
-    # In ASCII the digits lie between "/" and "@", so one pass finds all three.
+    # In ASCII the digits and "=" lie between "/" and "@", so one pass finds them all.
     places = np.flatnonzero(codes - np.uint8(ord("/")) <= ord("@") - ord("/"))
     found = codes[places]
-    names = places[(found == ord("@")) | ((found == ord("/")) & (codes[places - 1] == ord("u")))]
+    # Before the slash stands the last letter of "u", "user", "members", "profile" or "/r".
+    slashes = (found == ord("/")) & np.isin(codes[places - 1] | 32, list(b"urse"))
+    names = places[(found == ord("@")) | (found == ord("=")) | slashes]
     digits = places[(found >= ord("0")) & (found <= ord("9"))]
     numbers = digits[6:][digits[6:] - digits[:-6] < 10]
     for hits in (names, numbers):
         yield sorted(set(np.searchsorted(ends, hits, side="right").tolist()))
 
 
+def masked(text: str, extents: Iterable[Sequence[int]]) -> str:
+    for start, end in extents:
+        text = text[:start] + MASK * (end - start) + text[end:]
+    return text
+
+
 def stars(match: re.Match[str]) -> str:
     return MASK * len(match[0])
 
 
-def _mask_names(text: str) -> str:
+def mask_handles(text: str) -> str:
+    """Hide e-mail addresses, and names that are marked as such, whoever they belong to."""
     if "@" in text:
         text = _AT_NAME.sub(stars, _EMAIL.sub(stars, text))
-    return _REDDIT_NAME.sub(stars, text) if "u/" in text else text
+    if "/" in text:
+        text = _PROFILE.sub(_without_owner, _REDDIT_NAME.sub(stars, text))
+    return text
+
+
+def _without_owner(profile: re.Match[str]) -> str:
+    """Only in an address: "doctors/members/staff" is none."""
+    before = re.split(r"[\s(\[]", profile.string[max(0, profile.start() - 200) : profile.start()])
+    return profile[1] + MASK * len(profile[2]) if _IN_ADDRESS.search(before[-1]) else profile[0]
 
 
 def _mask_phones(text: str) -> str:

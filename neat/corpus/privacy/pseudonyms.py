@@ -14,6 +14,7 @@ _BIRDS = (
     "pipit", "plover", "puffin", "quail", "raven", "robin", "stork", "swift", "tern", "wren",
 )  # fmt: skip
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+STAND_IN = re.compile(r"hidden-[0-9a-f]{12}")
 # Reddit files a post on somebody's profile under the board "u_NAME", in its address too.
 _PROFILE = re.compile(r"u_|(?:https?://[\w.]*reddit\.com)?/(?:r/u_|u/|user/)")
 
@@ -43,3 +44,8 @@ def is_pseudonym(name: str) -> bool:
 def name_key(name: str, secret: str) -> str:
     """The same for "Jo_Anne 84" and "joanne84": others write a name as they please."""
     return author_key(f"\0{_NOT_ALPHANUMERIC.sub('', name.casefold())}", secret)
+
+
+def stand_in(value: str, secret: str) -> str:
+    """What takes the place of a name or a title in an id, which must stay unique."""
+    return f"hidden-{author_key(value, secret)[:12]}"

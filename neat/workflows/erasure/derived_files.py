@@ -22,7 +22,7 @@ _MODELS_AND_RESULTS = tuple(
     for folder in ("models", "results")
     for suffix in ("json", "safetensors")
 )
-_COPIES_OF_THE_STORE = ("before-upgrade-from-*", "before-restore-*", ".neat-*")
+_COPIES_OF_THE_STORE = ("before-upgrade-from-*", ".neat-*")
 
 
 def erase_leftovers(project: Project, progress: Progress) -> None:

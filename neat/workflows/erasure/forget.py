@@ -3,24 +3,30 @@
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from db import erasure
+from db import erasure, holdings
+from db.database import Database
 from db.imports import renew_revision
-from db.settings import record_event, write_value
+from db.settings import read_value, record_event, write_value
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.analysis import analyze, is_analysed
 from neat.workflows.erasure.derived_files import UNFINISHED, erase_leftovers
-from neat.workflows.erasure.plan import find_member, labels_on_posts_of, plan_forgetting
+from neat.workflows.erasure.plan import (
+    find_member,
+    labels_on_posts_of,
+    members_called,
+    plan_forgetting,
+)
 from neat.workflows.erasure.post_removal import remove_posts
 from neat.workflows.imports.unfinished import finish_imports
-from neat.workflows.jobs.control import list_jobs, start_job
+from neat.workflows.jobs.control import CancelledError, list_jobs, start_job
 from neat.workflows.labels import list_targets
-from neat.workflows.posts import Member
-from neat.workflows.project import Project, Role
+from neat.workflows.posts import Member, load_members
+from neat.workflows.project import Project, Role, open_project
 from neat.workflows.storage.post_index import post_index
 
 TITLE = "Forgetting a member"
@@ -40,6 +46,7 @@ class Forgotten:
     posts: int = 0
     labels: int = 0
     masked_posts: int = 0  # other people's, which named or quoted the member
+    unreadable_copies: list[str] = field(default_factory=list)  # which may still hold them
 
 
 def forget(
@@ -72,9 +79,9 @@ def forget_member(
     with _alone(project, progress):
         had_models, was_embedded = (project.folder / "models").exists(), is_analysed(project)
         if member is not None:
-            progress("Removing their posts", 0, 0)
             finish_imports(project)  # a killed import may have left more of them
-            done = _remove(project, member, known_as)
+            done = _remove(project, member, known_as, progress)
+        done = replace(done, unreadable_copies=_forget_in_copies(project, known_as, progress))
         if not is_unfinished(project):
             return done
         erase_leftovers(project, progress)
@@ -104,22 +111,65 @@ def forget_as_job(project: Project, note: str, source: str | None, progress: Pro
     return forget_member(project, member, known_as=author, progress=progress)
 
 
-def _remove(project: Project, member: Member, known_as: str) -> Forgotten:
-    plan = plan_forgetting(project, member, known_as)
-    done = Forgotten(
-        len(plan.post_ids), labels_on_posts_of(project, member), len(plan.masked_texts)
-    )
+def _remove(project: Project, member: Member, known_as: str, progress: Progress) -> Forgotten:
+    plan = plan_forgetting(project, member, known_as, progress)
+    done = Forgotten(len(plan.post_ids), labels_on_posts_of(project, member), len(plan.texts))
     masked_before = project.setting(UNFINISHED) or {"masked": []}
+    progress("Removing their posts", 0, 0)
     with project.store.write() as connection:
         erasure.keep_out(connection, plan.source_id, plan.keys)
-        erasure.replace_texts(connection, plan.masked_texts)
+        erasure.keep_hashes(connection, plan.hashes)
+        erasure.replace_texts(connection, plan.texts)
+        for post_id, values in plan.columns.items():
+            holdings.change_post(connection, post_id, values)
+        erasure.rename_threads(connection, plan.thread_keys)
+        holdings.write_holdings(connection, plan.holdings)
         remove_posts(connection, plan.post_ids)
-        renew_revision(connection)
         erasure.delete_member(connection, member.id)
-        masked = [*masked_before["masked"], *plan.masked_texts]
+        erasure.mask_own_writing(connection, plan.hide)
+        renew_revision(connection)
+        masked = [*masked_before["masked"], *plan.texts]
         write_value(connection, UNFINISHED, {"masked": masked})
-        record_event(connection, project.actor.name, "forgot a member", **vars(done))
+        counts = {"posts": done.posts, "labels": done.labels, "masked_posts": done.masked_posts}
+        record_event(connection, project.actor.name, "forgot a member", **counts)
     return done
+
+
+def forget_as_in(project: Project, other: Database, progress: Progress = silent) -> int:
+    """Erase those whom another copy of this project has forgotten. Returns how many were here."""
+    with other.read() as connection:
+        if read_value(connection, "pseudonym_key") != project.setting("pseudonym_key"):
+            return 0
+        kept_out = erasure.forgotten(connection)
+        hashes = erasure.forgotten_hashes(connection)
+    with project.store.write() as connection:
+        erasure.keep_out_of(connection, kept_out)
+        erasure.keep_hashes(connection, hashes)
+        member_ids = erasure.members_kept_out(connection)
+    for member in [*load_members(project, member_ids), None]:  # None finishes a stopped run
+        forget_member(project, member, retrain=False, progress=progress)
+    return len(member_ids)
+
+
+def _forget_in_copies(project: Project, known_as: str, progress: Progress) -> list[str]:
+    """A project that a restore set aside can hold the only copy of newer labels, so it stays.
+
+    Returns those that could not be opened.
+    """
+    unreadable = []
+    for folder in sorted(project.folder.glob("before-restore-*/")):
+        try:
+            with closing(open_project(folder)) as copy:
+                if copy.setting("pseudonym_key") == project.setting("pseudonym_key"):
+                    forget_as_in(copy, project.store, progress)
+                else:  # another study, which knows them only by name
+                    for member in members_called(copy, known_as):
+                        forget_member(copy, member, known_as=known_as, retrain=False)
+        except CancelledError:
+            raise
+        except NeatError:
+            unreadable.append(str(folder))
+    return unreadable
 
 
 def _retrain(project: Project, embed: bool, progress: Progress) -> None:

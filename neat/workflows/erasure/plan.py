@@ -2,28 +2,53 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from db import erasure, search
-from neat.corpus.privacy.pseudonyms import author_key
-from neat.corpus.privacy.traces import hide_name, hide_quotes, name_among, quotable
+from db import erasure, holdings
+from db.holdings import StoredPost
+from neat.corpus.fields.post_texts import REPLY_PREFIX
+from neat.corpus.privacy.masking import MASK, masked
+from neat.corpus.privacy.pseudonyms import author_key, name_key
+from neat.corpus.privacy.traces import (
+    Copy,
+    Extent,
+    OwnWords,
+    address_parts,
+    is_slug_of,
+    quotes_in,
+    words_of,
+)
 from neat.errors import NeatError
-from neat.workflows.knowledge import project_vocabulary
+from neat.progress import Progress, silent
+from neat.workflows.erasure.remembered import Remembered, title_in
+from neat.workflows.exports.masks import names_of
+from neat.workflows.imports.known_posts import body_of, title_of
 from neat.workflows.labels import current_answers
-from neat.workflows.posts import Member, load_members, text_batches
+from neat.workflows.posts import Member, load_members
 from neat.workflows.project import Project, Role
 from neat.workflows.storage.post_index import post_index
 
+BATCH = 2000
+MOST_COPIERS = 2  # words that more members have written, without quoting, are anybody's
+ADDRESSES = ("key", "parent_key", "board", "url")
 
-@dataclass(frozen=True)
+
+@dataclass
 class ForgetPlan:
     source_id: int
     keys: set[str]  # the hashes that later imports leave out
     post_ids: list[int]
-    masked_texts: dict[int, str]  # other people's posts that name or quote the member
+    hashes: dict[str, Any]  # by which later imports know their words
+    # What becomes of that which names or quotes the member, by id:
+    texts: dict[int, str] = field(default_factory=dict)
+    columns: dict[int, dict[str, Any]] = field(default_factory=dict)  # of posts
+    thread_keys: dict[int, str] = field(default_factory=dict)
+    holdings: list[tuple[int, int, Any]] = field(default_factory=list)
+    hide: Callable[[str], str] = str  # for notes and the like
 
 
 def find_member(project: Project, author: str, *, source: str | None = None) -> Member | None:
@@ -32,9 +57,8 @@ def find_member(project: Project, author: str, *, source: str | None = None) -> 
     name = _as_imported(author)
     key = author_key(name, project.setting("pseudonym_key"))
     with project.store.read() as connection:
-        member_ids = erasure.members_called(connection, name, key)
         gone_from = {place for place, gone in erasure.forgotten(connection) if gone == key}
-    found = [m for m in load_members(project, member_ids) if source in (None, m.source)]
+    found = [m for m in members_called(project, name) if source in (None, m.source)]
     if len(found) > 1:
         choices = ", ".join(f"{member.name} in {member.source}" for member in found)
         raise NeatError(
@@ -49,64 +73,193 @@ def find_member(project: Project, author: str, *, source: str | None = None) -> 
     return found[0] if found else None
 
 
+def members_called(project: Project, author: str) -> list[Member]:
+    name = _as_imported(author)
+    key = author_key(name, project.setting("pseudonym_key"))
+    with project.store.read() as connection:
+        member_ids = erasure.members_called(connection, name, key)
+    return load_members(project, member_ids)
+
+
 def labels_on_posts_of(project: Project, member: Member) -> int:
     post_ids = np.flatnonzero(post_index(project).member == member.id)
     return len(current_answers(project, post_ids=post_ids))
 
 
-def plan_forgetting(project: Project, member: Member, known_as: str = "") -> ForgetPlan:
-    """`known_as` is their real name, if it is at hand. Otherwise their threads may reveal it."""
+def plan_forgetting(
+    project: Project, member: Member, known_as: str = "", progress: Progress = silent
+) -> ForgetPlan:
+    """`known_as` is their real name, if it is at hand. It reads every post."""
     with project.store.read() as connection:
         row = erasure.member_row(connection, member.id)
     if row is None:
         raise NeatError(f"{member.name} is no longer in the project.")
     index, secret = post_index(project), project.setting("pseudonym_key")
-    own = index.member == member.id
-
-    def is_theirs(name: str) -> bool:
-        return author_key(name, secret) == row.key
-
-    their_threads = np.isin(index.thread, index.thread[own])
-    name = next(filter(is_theirs, [_as_imported(known_as), member.name]), None)
-    name = name or name_among((text for _, text in _texts(project, their_threads)), is_theirs)
-    return ForgetPlan(
-        source_id=row.source_id,
-        keys={row.key, author_key(member.name, secret)},  # our own exports show the pseudonym
-        post_ids=np.flatnonzero(own).tolist(),
-        masked_texts=_masked_texts(project, own, their_threads, name),
-    )
-
-
-def _masked_texts(
-    project: Project, own: np.ndarray, their_threads: np.ndarray, name: str | None
-) -> dict[int, str]:
-    threads, vocabulary = post_index(project).thread, project_vocabulary(project)
-    is_term = bool(name and (vocabulary.resolve_drug(name) or vocabulary.resolve_effect(name)))
-    their_words: dict[int, str] = defaultdict(str)
-    for post_id, text in _texts(project, own):
-        their_words[threads[post_id]] += f"{quotable(text)}\n"
-    suspects = their_threads | _naming(project, name) if name else their_threads
-    changed = {}
-    for post_id, text in _texts(project, suspects & ~own):
-        hidden = hide_quotes(text, their_words[threads[post_id]])
-        if name:
-            nearby = bool(their_threads[post_id])
-            hidden = hide_name(hidden, name, is_term=is_term, in_their_thread=nearby)
-        if hidden != text:
-            changed[post_id] = hidden
-    return changed
+    spelling = (row.name_key, row.name_words)
+    for name in (_as_imported(known_as), member.name):
+        if author_key(name, secret) == row.key:
+            spelling = (name_key(name, secret), len(name.split()))
+    names = names_of(project, [(member.id, row.key, *spelling)])
+    remembered = Remembered(secret, {}, names)
+    if spelling[0]:
+        remembered.hashes[spelling[0]] = {"words": spelling[1]}
+    own = np.flatnonzero(index.member == member.id)
+    keys = {row.key, author_key(member.name, secret)}  # our own exports show the pseudonym
+    plan = ForgetPlan(row.source_id, keys, own.tolist(), remembered.hashes)
+    search = _Search(project, remembered, plan)
+    search.learn(own)
+    search.run(np.setdiff1d(index.ids, own), progress)
+    return plan
 
 
-def _naming(project: Project, name: str) -> np.ndarray:
-    phrase = '"{}"'.format(name.replace('"', '""'))
-    with project.store.read() as connection:
-        post_ids = search.posts_matching(connection, phrase)
-    return post_index(project).mask(post_ids)
+class _Search:
+    """Goes through other people's posts for what the member left in them."""
+
+    def __init__(self, project: Project, remembered: Remembered, plan: ForgetPlan) -> None:
+        self._project, self._remembered, self._plan = project, remembered, plan
+        self._index = post_index(project)
+        self._words = OwnWords()
+        self._threads: set[int] = set()
+        self._copiers: dict[tuple[str, ...], set[object]] = defaultdict(set)
+        plan.hide = lambda text: masked(text, self._traces(text, 0) + self._copied(text, 0))
+
+    def learn(self, own: np.ndarray) -> None:
+        titles: dict[int, list[str]] = defaultdict(list)
+        for post in self._posts(own):
+            self._threads.add(post.thread_id)
+            self._words.add(post.text, post.thread_id, post.created_at or 0)
+            self._remembered.keep_post(post.key, body_of(post), post.text)
+            opens = not post.parent_key and self._index.thread_posts(post.thread_id)[0] == post.id
+            if (
+                post.title_length
+                and not post.subject
+                and (opens or not REPLY_PREFIX.match(post.text))
+            ):
+                titles[post.thread_id].append(post.text[: post.title_length])
+            elif opens and not post.subject:
+                titles[post.thread_id].append(_last_slug(post.url or post.thread))
+        threads = {}
+        for post in self._posts(np.flatnonzero(np.isin(self._index.thread, list(titles)))):
+            threads[post.thread_id] = post.thread
+            for address in filter(None, (post.thread, post.key, post.url)):
+                for (start, end), part in address_parts(address):
+                    if any(
+                        is_slug_of(address[start:end], title) for title in titles[post.thread_id]
+                    ):
+                        self._remembered.keep("slug", part)
+        for thread_id, key in threads.items():
+            for title in filter(None, titles[thread_id]):
+                self._remembered.keep("title", title_in(self._remembered.address(key), title))
+
+    def run(self, others: np.ndarray, progress: Progress) -> None:
+        suspects = []
+        for post in self._posts(others, progress):
+            self._check_addresses(post)
+            copies = self._copies(post.text, post.thread_id, post.created_at)
+            for copy in copies:
+                self._copiers[copy.words].add(post.member_key or post.id)
+            if copies or self._traces(post.text, post.thread_id) or self._has_their_title(post):
+                suspects.append(post.id)
+        for post in self._posts(np.array(suspects)):
+            self._check_text(post)
+        self._check_holdings()
+
+    def _posts(self, post_ids: np.ndarray, progress: Progress = silent) -> Iterator[StoredPost]:
+        for start in range(0, len(post_ids), BATCH):
+            progress("Looking for their name and words", start, len(post_ids))
+            with self._project.store.read() as connection:
+                posts = holdings.posts_by_id(connection, post_ids[start : start + BATCH].tolist())
+            yield from posts
+
+    def _traces(self, text: str, thread: int) -> list[Extent]:
+        found = self._remembered.names.find(text, lambda _: thread in self._threads)
+        found += self._remembered.links_in(text)
+        return found + (self._words.quotes(text, thread) if quotes_in(text) else [])
+
+    def _copies(self, text: str, thread: int, written_at: int | None) -> list[Copy]:
+        """Not those in posts older than their own, which they have copied themselves."""
+        if not self._words.may_be_in(text, thread):
+            return []
+        text = masked(text, self._words.quotes(text, thread))
+        copies = self._words.copies(
+            text, thread, names_them=bool(self._remembered.names.find(text))
+        )
+        return [copy for copy in copies if written_at is None or copy.written_at <= written_at]
+
+    def _copied(self, text: str, thread: int, written_at: int | None = None) -> list[Extent]:
+        return [
+            copy.extent
+            for copy in self._copies(text, thread, written_at)
+            if len(self._copiers[copy.words]) <= MOST_COPIERS or "posted by" in text.lower()
+        ]
+
+    def _has_their_title(self, post: StoredPost) -> bool:
+        return self._is_their_title(post.thread, title_of(post))
+
+    def _is_their_title(self, thread: str, title: str | None) -> bool:
+        if not title:
+            return False
+        return self._remembered.has("title", title_in(self._remembered.address(thread), title))
+
+    def _hidden(self, text: str, post: StoredPost) -> str:
+        extents = self._traces(text, post.thread_id)
+        extents += self._copied(text, post.thread_id, post.created_at)
+        if extents:
+            self._remembered.keep_masks(text, extents)
+        return masked(text, extents)
+
+    def _check_addresses(self, post: StoredPost) -> None:
+        given = {name: value for name in ADDRESSES if (value := getattr(post, name))}
+        hidden = {name: self._remembered.address(value) for name, value in given.items()}
+        if post.subject:
+            given["subject"] = post.subject
+            hidden["subject"] = (
+                None if self._has_their_title(post) else self._hidden(post.subject, post)
+            )
+        if hidden != given:
+            self._plan.columns[post.id] = hidden
+        if (thread := self._remembered.address(post.thread)) != post.thread:
+            self._plan.thread_keys[post.thread_id] = thread
+
+    def _check_text(self, post: StoredPost) -> None:
+        title, body = post.text[: post.title_length], body_of(post)
+        gap = post.text[len(title) : len(post.text) - len(body)]
+        title = MASK * len(title) if self._has_their_title(post) else self._hidden(title, post)
+        if (text := title + gap + self._hidden(body, post)) != post.text:
+            self._plan.texts[post.id] = text
+
+    def _check_holdings(self) -> None:
+        """What other imports say about a post comes back when one is undone."""
+        with self._project.store.read() as connection:
+            post_ids = np.setdiff1d(erasure.posts_with_holdings(connection), self._plan.post_ids)
+            held = holdings.holdings_of(connection, post_ids.tolist())
+        for post in self._posts(post_ids):
+            for import_id, fields in held[post.id].items():
+                if fields and (hidden := self._without_traces(fields, post)) != fields:
+                    self._plan.holdings.append((post.id, import_id, hidden))
+
+    def _without_traces(self, fields: dict[str, Any], post: StoredPost) -> dict[str, Any]:
+        hidden = dict(fields)
+        for name in (*ADDRESSES, "thread", "guessed_thread"):
+            if fields.get(name):
+                hidden[name] = self._remembered.address(fields[name])
+        for name in ("title", "body"):
+            if fields.get(name):
+                hidden[name] = self._hidden(fields[name], post)
+        if self._is_their_title(post.thread, fields.get("title")):
+            del hidden["title"]
+        if fields.get("member") and fields["member"][0] in self._plan.keys:
+            del hidden["member"]
+        return hidden
 
 
-def _texts(project: Project, chosen: np.ndarray) -> Iterator[tuple[int, str]]:
-    for post_ids, texts in text_batches(project, np.flatnonzero(chosen)):
-        yield from zip(post_ids.tolist(), texts, strict=True)
+def _last_slug(address: str) -> str:
+    """The title of a thread whose export gives none, as far as its address shows it."""
+    parts = (address[start:end] for (start, end), _ in address_parts(address))
+    slugs = [
+        part for part in parts if sum(map(str.isalpha, words_of(part))) > 1 and "." not in part
+    ]
+    return slugs[-1] if slugs else ""
 
 
 def _as_imported(author: str) -> str:

@@ -1,4 +1,4 @@
-"""Posts as every export shows them: under the source's own ids, with contact details masked."""
+"""Posts as every export shows them: under the source's own ids, with names and contacts masked."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +8,9 @@ import numpy as np
 from msgspec.json import decode
 
 from db import exports as queries
-from neat.corpus.privacy.masking import mask_texts
 from neat.corpus.writers.table import BATCH_ROWS
 from neat.progress import Progress
+from neat.workflows.exports.masks import Masks
 from neat.workflows.posts import source_names, tagged_drugs
 from neat.workflows.project import Project, Role
 from neat.workflows.storage.post_index import MISSING, post_index
@@ -37,7 +37,8 @@ class PostRows:
     def __init__(self, project: Project, *, masked: bool) -> None:
         project.require(Role.VIEWER if masked else Role.ADMIN)
         self.index = post_index(project)
-        self._project, self._masked = project, masked
+        self._project = project
+        self.masks = Masks(project) if masked else None
         self._sources = source_names(project)
         self._drugs = {key: "; ".join(sorted(n)) for key, n in tagged_drugs(project).items()}
         with project.store.read() as connection:
@@ -62,6 +63,10 @@ class PostRows:
     def _cells(self, stored: tuple[bytes, ...]) -> tuple[np.ndarray, dict[str, Any]]:
         found, threads, keys, parents, boards, urls, title_lengths, texts = map(decode, stored)
         ids, index = np.array(found, dtype=np.int64), self.index
+        if masks := self.masks:
+            threads, keys, parents = map(masks.ids, (threads, keys, parents))
+            boards, urls = masks.places(found, boards), masks.places(found, urls)
+            texts = masks.texts(found, texts)
         return ids, {
             "source": _look_up(self._sources, index.source[ids]),
             "thread_id": threads,
@@ -74,7 +79,7 @@ class PostRows:
             "url": urls,
             "drugs": _look_up(self._drugs, index.thread[ids]),
             "title_length": title_lengths,
-            "text": mask_texts(texts) if self._masked else texts,
+            "text": texts,
         }
 
 

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 from db import exports as queries
 from db import labels
 from neat.annotation.consensus import settle
-from neat.corpus.privacy.masking import mask_text
 from neat.corpus.records import AnswerRecord
 from neat.corpus.writers.annotated import AnnotatedPost, Decision, Link, Span
 from neat.progress import Progress
+from neat.workflows.exports.masks import Masks
 from neat.workflows.exports.rows import PostRows
 from neat.workflows.project import Project, Role
 
@@ -35,7 +35,7 @@ def annotated_posts(
                 dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
             )
             posts = dict(zip(ids.tolist(), map(AnnotatedPost, fields), strict=True))
-            _add_work(project, posts, masked)
+            _add_work(project, posts, rows.masks)
             yield from (p for p in posts.values() if p.answers or p.decisions or p.spans)
 
     return read()
@@ -49,9 +49,9 @@ def work_counts(project: Project) -> dict[str, int]:
         }
 
 
-def _add_work(project: Project, posts: dict[int, AnnotatedPost], masked: bool) -> None:
+def _add_work(project: Project, posts: dict[int, AnnotatedPost], masks: Masks | None) -> None:
     with project.store.read() as connection:
-        _add_answers(connection, posts, masked)
+        _add_answers(connection, posts, masks)
         for post_id, *span in queries.span_rows(connection, posts):
             posts[post_id].spans.append(Span(*span))
         for post_id, *link in queries.link_rows(connection, posts):
@@ -60,13 +60,15 @@ def _add_work(project: Project, posts: dict[int, AnnotatedPost], masked: bool) -
         post.settled = _settled(post)
 
 
-def _add_answers(connection: Connection, posts: dict[int, AnnotatedPost], masked: bool) -> None:
+def _add_answers(
+    connection: Connection, posts: dict[int, AnnotatedPost], masks: Masks | None
+) -> None:
     names = {target.id: target.name for target in labels.target_rows(connection)}
     for row in labels.current_answers(connection, post_ids=posts):
         answer = AnswerRecord(names[row.target_id], row.answer, row.annotator)
         posts[row.post_id].answers.append(answer)
     for row in labels.current_decisions(connection, post_ids=posts):
-        note = mask_text(row.note) if masked else row.note
+        note = masks.texts([row.post_id], [row.note])[0] if masks else row.note
         decision = Decision(names[row.target_id], row.answer, row.annotator, note)
         posts[row.post_id].decisions.append(decision)
 

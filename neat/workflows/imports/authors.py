@@ -1,4 +1,4 @@
-"""One source's authors during an import: who they are in the store, and who must stay out."""
+"""One source's authors during an import, and who they are in the store."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -25,19 +25,10 @@ def by_source(records: list[Any], chosen: str | None) -> dict[str, list[Any]]:
 
 
 class Authors:
-    def __init__(self, connection: Connection, source_id: int, secret: str) -> None:
+    def __init__(self, source_id: int, secret: str) -> None:
         self.source_id = source_id
         self._secret = secret
-        self._forgotten = imports.forgotten_keys(connection, source_id)
         self._ids: dict[str | None, int | None] = {None: None}
-
-    def remembered(self, posts: list[PostRecord]) -> list[PostRecord]:
-        """The posts whose authors have not asked to be forgotten."""
-        if not self._forgotten:
-            return posts
-        authors = {post.author for post in posts if post.author}
-        gone = {name for name in authors if author_key(name, self._secret) in self._forgotten}
-        return [post for post in posts if post.author not in gone]
 
     def key(self, author: str) -> str:
         return author_key(author, self._secret)

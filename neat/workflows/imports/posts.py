@@ -75,15 +75,13 @@ class PostStaging:
     def _authors_of(self, connection: Connection, source: str) -> Authors:
         if source not in self._authors:
             source_id = labels.id_for_name(connection, corpus.sources, source)
-            authors = self._authors[source] = Authors(connection, source_id, self._secret)
+            authors = self._authors[source] = Authors(source_id, self._secret)
             self._known[source] = KnownPosts(connection, source, authors, self._origin, self._log)
             self.summary.sources.append(source)
         return self._authors[source]
 
-    def _add_posts(self, connection: Connection, source: str, given: list[PostRecord]) -> None:
+    def _add_posts(self, connection: Connection, source: str, posts: list[PostRecord]) -> None:
         authors, known = self._authors_of(connection, source), self._known[source]
-        posts = authors.remembered(given)
-        self.summary.forgotten_posts += len(given) - len(posts)
         lookup = partial(holdings.posts_by_key, connection, authors.source_id)
         marked = []
         for distinct in with_distinct_ids(posts):

@@ -70,7 +70,7 @@ def render_safekeeping() -> None:
 
 def _render_tables(project: Project, status: Status) -> None:
     st.caption(
-        "E-mail addresses, phone numbers and @-names are masked. The posts are still health "
+        "Members' names, e-mail addresses and phone numbers are masked. The posts are still health "
         "data that a search engine can trace to their authors, so share them with care."
     )
     chosen = st.segmented_control(

@@ -53,6 +53,8 @@ def _show_outcome(job: Job | None, *, unfinished: bool) -> None:
             st.rerun()
     elif job and job.state == "done" and job.id == st.session_state.get("forget-job"):
         st.success("The member is forgotten. Replace earlier exports, reports and backups.")
+        for folder in job.result["unreadable_copies"]:
+            st.warning(f"{literal(folder)} could not be opened and may still hold them.")
 
 
 @st.dialog("Forget this member?")

@@ -1,40 +1,48 @@
 import pytest
 
-from neat.corpus.privacy.traces import hide_name, hide_quotes, name_among, quotable
+from neat.corpus.privacy.masking import masked
+from neat.corpus.privacy.traces import OwnWords, is_slug_of
 
-OWN = quotable("> Somebody else wrote this sentence.\nMy feet *swelled* up badly. It passed.")
-
-
-def hide(text, name, *, nearby=True):
-    return hide_name(text, name, is_term=name == "Insulin", in_their_thread=nearby)
+THEIRS = "> Somebody else wrote this sentence.\nMy feet *swelled* up badly last June. It passed."
 
 
+def hide(text, thread="theirs"):
+    own = OwnWords()
+    own.add(THEIRS, "theirs")
+    copies = [copy.extent for copy in own.copies(text, thread, names_them=False)]
+    return masked(text, own.quotes(text, thread) + copies)
+
+
+@pytest.mark.parametrize(
+    "form", ["> {}\nMine too.", 'You wrote "{}" there.', "So “{}”?", "A '{}'."]
+)
 @pytest.mark.parametrize("quote", ["my feet swelled  up badly", "[...] My feet swelled up... etc"])
-def test_quotes_of_their_words_are_hidden(quote):
-    assert hide_quotes(f"> {quote}\nMine too.", OWN) == f"> {'*' * len(quote)}\nMine too."
+def test_quotes_of_their_words_are_hidden(form, quote):
+    assert hide(form.format(quote)) == form.format("*" * len(quote))
+
+
+def test_so_are_quotes_in_other_threads_and_after_posted_by():
+    quote = "My feet swelled up badly last June"
+    for form in ("> {}", "Quote: Originally Posted by x {} Mine too."):
+        thread = "other" if form[0] == ">" else "theirs"
+        assert hide(form.format(quote), thread) == form.format("*" * len(quote))
 
 
 @pytest.mark.parametrize(
     "text", ["> Somebody else wrote this sentence.", "> It passed.", "My feet swelled up badly."]
 )
 def test_other_peoples_words_stay(text):
-    assert hide_quotes(text, OWN) == text
+    assert hide(text) == text
 
 
-def test_a_first_name_is_hidden_only_where_it_means_them():
-    assert hide("Sarah's idea, @sarah, Sarahs", "Sarah") == "*****'s idea, ******, Sarahs"
-    assert hide("Sarah and u/Sarah", "Sarah", nearby=False) == "Sarah and *******"
-
-
-def test_a_handle_is_hidden_everywhere():
-    assert hide("as Jo_Anne84 said", "jo_anne84", nearby=False) == "as ********* said"
-
-
-@pytest.mark.parametrize("name", ["500", "Insulin", "I"])
-def test_a_name_that_is_a_dose_or_a_drug_stays(name):
-    assert hide("I take Insulin 500", name) == "I take Insulin 500"
-
-
-@pytest.mark.parametrize("name", ["Mary Ann", "dr.who-2"])
-def test_a_name_is_found_by_its_test_alone(name):
-    assert name_among(["Thanks, Mary Ann's tip worked.", "ask dr.who-2."], name.__eq__) == name
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        ("i_cant_sleep_since_the_new_dose_of_metf", True),
+        ("cant-sleep-new-dose-metformin.4711", True),
+        ("metformin", False),
+        ("type-2-diabetes-forum", False),
+    ],
+)
+def test_a_slug_is_told_from_the_rest_of_an_address(part, expected):
+    assert is_slug_of(part, "I can't sleep since the new dose of metformin") == expected

@@ -10,13 +10,15 @@ import pytest
 from neat.workflows.analysis import analyze
 from neat.workflows.backup import backup_project
 from neat.workflows.classifiers.embeddings import stored_vectors
+from neat.workflows.export_labels import export_labels
 from neat.workflows.export_tables import export_members, export_posts
 from neat.workflows.importing import import_files
 from neat.workflows.posts import find_post
 from neat.workflows.project import open_project
 from neat.workflows.restore import restore_project
-from tests.export_support import files_holding
+from tests.export_support import exported, files_holding
 from tests.harness import NEAT
+from tests.support import add_posts
 
 AUTHOR = "Wilhelmina_Quokka"
 
@@ -75,3 +77,20 @@ def test_an_analysis_opens_no_connection_and_stores_no_device_id(demo, forum_fil
     assert stored_vectors(demo).present[find_post(demo, "new").id]
     assert "AF_INET" not in calls.read_text()
     assert [path for path in home.rglob("*") if path.is_file()] == []
+
+
+def test_no_column_of_an_export_names_a_member_and_it_still_reads_back(project, tmp_path):
+    address = f"https://forum.example/blog/{AUTHOR}/1"
+    opening = {"post_id": address, "thread_id": address, "author": AUTHOR, "text": "Dizzy."}
+    reply = {"thread_id": address, "parent_id": address, "author": "hope", "url": f"{address}#2"}
+    reply |= {"board": f"{AUTHOR}'s diary", "text": f"I hope it passes, {AUTHOR.lower()}."}
+    add_posts(project, opening | {"answers": [("adr", "yes", "ann")]}, reply)
+    folder = tmp_path / "out"
+    first, second = exported(export_posts, project, folder)
+    assert exported(export_labels, project, folder)[0]["post_id"] == first["post_id"]
+    assert files_holding(folder, "quokka") == []
+    assert second["text"].startswith("I hope it passes, ***")
+    assert first["post_id"] == second["parent_id"] == second["thread_id"]
+    assert (
+        import_files(project, sorted(folder.iterdir())).describe() == "0 new posts, 2 known posts"
+    )

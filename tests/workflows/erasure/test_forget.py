@@ -11,6 +11,7 @@ from neat.workflows.classifiers.embeddings import stored_vectors, vector_folder
 from neat.workflows.erasure.forget import Forgotten, forget, is_unfinished
 from neat.workflows.export_tables import export_posts
 from neat.workflows.importing import import_files
+from neat.workflows.importing_history import list_imports, undo_import
 from neat.workflows.jobs.control import keep_result, list_jobs, tracked
 from neat.workflows.labelling.notes import save_note
 from neat.workflows.posts import find_post, load_members
@@ -173,3 +174,48 @@ def test_it_waits_for_a_retrain_that_has_read_their_posts(forum):
     forget(forum, NAME, retrain=False, progress=lambda *_: waited_for.set())
     worker.join()
     assert files_holding(forum.folder, *TRACES) == []
+
+
+TITLE, STORY = "Zorblax made my hair fall", "I keep three purple qwyjibos in the far north"
+LINK = "/r/x/comments/t1/zorblax_made_my_hair_fall/"
+QUOTED = [
+    ("thread_id", "id", "author", "title", "url", "text"),
+    (LINK, "a", NAME, TITLE, LINK, f"Since May it falls. {STORY} of the country."),
+    (LINK, "b", "kim", f"Re: {TITLE}", f"{LINK}b/", f'You wrote "{STORY}", so is it winter?'),
+    (LINK, "c", "lee", TITLE, f"{LINK}c/", f"Originally Posted by {NAME}\n{STORY}\nMine too."),
+    ("t2", "d", "kim", "Roundup", f"/members/{NAME}/1", f"> {STORY}\nSee https://x.example{LINK}"),
+]
+
+
+def write(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+def test_quotes_titles_and_addresses_stay_forgotten_however_they_come_again(project, tmp_path):
+    whole = write(tmp_path / "all.csv", QUOTED)
+    others = write(tmp_path / "others.csv", QUOTED[:1] + QUOTED[2:])
+    import_files(project, whole)
+    save_note(project, find_post(project, "d").id, f'Is "{STORY}" by {NAME}?')
+    assert forget(project, NAME).masked_posts == 3
+    assert files_holding(project.folder, *TRACES) == []
+    kept = [find_post(project, key).text for key in "bcd"]
+    assert kept[0].endswith('*", so is it winter?') and kept[1].endswith("*\nMine too.")
+    assert import_files(project, whole).describe() == "0 new posts, 3 known posts"
+    for past in list_imports(project):
+        undo_import(project, past.id, delete_work=True)
+    for number, (file, columns) in enumerate([(others, {}), (whole, {}), (whole, {"author": ""})]):
+        source = f"copy {number}" if number else None
+        assert import_files(project, file, source=source, columns=columns).new_posts == 3
+        assert [find_post(project, key, source=source or "forum").text for key in "bcd"] == kept
+    later = ("t9", "e", "lee", "", "", f"> {STORY} of the country.\nAsk {NAME.lower()}")
+    import_files(project, write(tmp_path / "later.csv", [QUOTED[0], later]))
+    assert files_holding(project.folder, *TRACES) == []
+
+
+def test_what_several_members_say_in_the_same_words_is_not_theirs(project):
+    text = "Metformin gave me terrible nausea during the whole of the first two weeks on it."
+    add_posts(project, *({"text": text, "author": f"m{n}", "thread_id": "t"} for n in range(4)))
+    assert forget(project, "m0") == Forgotten(posts=1)
+    assert add_posts(project, {"text": "Another m0", "author": "m0"}, source="other").new_posts == 1

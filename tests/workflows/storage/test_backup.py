@@ -117,6 +117,7 @@ def test_forgotten_members_and_old_sign_ins_do_not_come_back(project, saved):
     add_account(project, "ada", "a long enough password")
     token = sign_in(project, "ada", "a long enough password")
     backup_project(project, saved)
+    add_posts(project, {"post_id": "later", "text": "New", "answers": [("adr", "no", "ann")]})
     forget(project, "jo_anne84")
     project.close()
     done = restore_project(saved, project.folder, replace=True)
@@ -125,7 +126,9 @@ def test_forgotten_members_and_old_sign_ins_do_not_come_back(project, saved):
     with closing(open_project(project.folder)) as restored:
         assert for_visitor(restored, token) is None
         forget(restored, "kim")
-    assert not done.replaced.exists()
+    assert files_holding(project.folder, "tonic") == []
+    with closing(open_project(done.replaced)) as set_aside:
+        assert project_status(set_aside).labels == 1
 
 
 def test_the_copy_from_before_an_upgrade_restores_too(project, tmp_path):

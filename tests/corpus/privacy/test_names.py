@@ -1,0 +1,57 @@
+import re
+
+import pytest
+
+from neat.corpus.privacy.masking import mask_texts
+from neat.corpus.privacy.names import Names
+from neat.corpus.privacy.pseudonyms import author_key, name_key
+
+SECRET = "00" * 16
+MEMBERS = ("Jo_Anne84", "sunnyfern", "Hope", "tired", "Mary Ann", "Ozempic", "HbA1c", "500", "dave")
+
+
+def hide(text, near):
+    hashes = {key(name, SECRET): [1] for name in MEMBERS for key in (author_key, name_key)}
+    names = Names(SECRET, hashes, lambda word: word.lower() == "ozempic", most_words=2)
+    return names.hide(mask_texts([text])[0], lambda _: near)
+
+
+def check(marked, near=False):
+    """What must be hidden stands in braces."""
+    expected = re.sub(r"\{(.*?)\}", lambda name: "*" * len(name[1]), marked)
+    assert hide(re.sub("[{}]", "", marked), near) == expected
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "As {jo_anne84}’s post and {Jo\\_Anne84}😀 and {JoAnne84}, said",
+        "{sunnyfern}'s diary, and {Mary Ann}'s tip",
+        "https://x.example/t/thanks_u{jo_anne84}_for_all/ or /blog/{sunnyfern}/1",
+        "See https://x.example/user/{stranger}/ and {U/stranger} and {u/a\\_b}.",
+        "[her](/members/12-{stranger}) or https://x.example/?username={stranger}&a=1",
+        "Originally Posted by {Hope}",
+    ],
+)
+def test_a_handle_is_hidden_everywhere(marked):
+    check(marked)
+
+
+@pytest.mark.parametrize(
+    "marked", ["Thanks {Hope}!", "{dave}, try it.", "I think {Hope} knows.", "Bye\n- {Dave}"]
+)
+def test_a_common_word_is_hidden_where_it_addresses_somebody_in_the_thread(marked):
+    check(marked, near=True)
+    check(re.sub("[{}]", "", marked))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hope this helps. I hope so, I am so tired. Tired of it.",
+        "On Ozempic 500 mg my HbA1c fell, ALT 40 U/L, 20 U/day.",
+        "Ask the doctors/members/staff. Sorry, tired today.",
+    ],
+)
+def test_ordinary_words_that_are_handles_stay(text):
+    check(text, near=True)
