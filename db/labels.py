@@ -88,6 +88,17 @@ def current_answers(
     return connection.execute(query).all()
 
 
+def edited_histories(connection: sa.Connection, target_id: int) -> Sequence[Any]:
+    """All rows, post by post and oldest first, of the posts where somebody changed an answer."""
+    on_target = (labels.c.target_id == target_id) & is_published(labels)
+    edited = (
+        sa.select(labels.c.post_id).where(on_target).group_by(*labels.c["post_id", "annotator_id"])
+    )
+    query = sa.select(*labels.c["post_id", "annotator_id", "answer", "import_id"])
+    query = query.where(on_target, labels.c.post_id.in_(edited.having(sa.func.count() > 1)))
+    return connection.execute(query.order_by(labels.c.post_id, labels.c.id)).all()
+
+
 def add_decision(connection: sa.Connection, **values: Any) -> None:
     connection.execute(decisions.insert(), values)
 

@@ -34,6 +34,9 @@ def agreement(
     unsure: Annotated[
         bool, typer.Option("--unsure", help="Count unsure as a third answer, not as none.")
     ] = False,
+    blind: Annotated[
+        bool, typer.Option(help="Count answers as they stood before a colleague's was visible.")
+    ] = True,
     spans: Annotated[bool, typer.Option("--spans", help="Compare spans, not answers.")] = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
@@ -47,7 +50,9 @@ def agreement(
     if spans:
         return _span_agreement(opened, as_json)
     names = [each.name for each in list_targets(opened)]
-    found = {name: target_agreement(opened, name, count_unsure=unsure) for name in names}
+    found = {
+        name: target_agreement(opened, name, count_unsure=unsure, blind=blind) for name in names
+    }
     if as_json:
         return print_json({name: _fields(each) for name, each in found.items()})
     rows: list[list[Any]] = []

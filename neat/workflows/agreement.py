@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from db.labels import edited_histories
 from db.spans import live_spans
 from neat.annotation.agreement import (
     NO_ANSWER,
@@ -19,7 +20,7 @@ from neat.annotation.agreement import (
 )
 from neat.annotation.span_labels import SPAN_LABELS
 from neat.intervals import Estimate
-from neat.workflows.labelling.answer_table import UNSURE, answer_table
+from neat.workflows.labelling.answer_table import ANSWERS, UNSURE, answer_table
 from neat.workflows.labels import get_target
 from neat.workflows.project import Project
 
@@ -35,10 +36,21 @@ class SpanAgreement:
     overlapping: Estimate | None
 
 
-def target_agreement(project: Project, target: str, *, count_unsure: bool = False) -> Agreement:
-    """On people's own answers, whatever was decided later. Unsure is left out unless counted."""
-    table = answer_table(project)
-    rows = table.rows[table.standing(get_target(project, target).id)]
+def target_agreement(
+    project: Project, target: str, *, count_unsure: bool = False, blind: bool = True
+) -> Agreement:
+    """On people's own answers, whatever was decided later. Unsure is left out unless counted.
+
+    An answer counts as it stood when its giver could first see a colleague's. Without `blind`,
+    it counts as it stands now.
+    """
+    table, target_id = answer_table(project), get_target(project, target).id
+    rows = table.rows[table.standing(target_id)]  # a copy
+    if blind:
+        earlier = _answers_before_edits(project, target_id)
+        for row in np.flatnonzero(np.isin(rows["post"], [post for post, _ in earlier])):
+            if answer := earlier.get((rows["post"][row], rows["person"][row])):
+                rows["answer"][row] = ANSWERS.index(answer)
     rows = rows if count_unsure else rows[rows["answer"] != UNSURE]
     posts, counts = np.unique(rows["post"], return_counts=True)
     shared = posts[counts > 1]
@@ -47,6 +59,31 @@ def target_agreement(project: Project, target: str, *, count_unsure: bool = Fals
     answers = np.full((len(shared), len(people)), NO_ANSWER, dtype=np.int8)
     answers[np.searchsorted(shared, rows["post"]), columns] = rows["answer"]
     return measure_agreement(answers, [table.people[person] for person in people.tolist()])
+
+
+def _answers_before_edits(project: Project, target_id: int) -> dict[tuple[int, int], str]:
+    """By post and person, the blind answer of those who have changed it since.
+
+    People see their colleagues' answers to a post once they have given their own.
+    """
+    with project.store.read() as connection:
+        history = edited_histories(connection, target_id)
+    found = {}
+    for post_id, rows in itertools.groupby(history, key=lambda row: row.post_id):
+        standing: dict[int, str] = {}
+        blind: dict[int, str] = {}
+        for _, person, answer, import_id in rows:
+            if import_id:  # given in another tool, of which nothing is known
+                blind.pop(person, None)
+                found.pop((post_id, person), None)
+            elif person in blind:
+                found[post_id, person] = blind[person]
+            standing.pop(person, None)
+            if answer not in (None, "skip"):
+                standing[person] = answer
+            if len(standing) > 1:
+                blind = standing | blind
+    return found
 
 
 def span_agreement(project: Project) -> list[SpanAgreement]:

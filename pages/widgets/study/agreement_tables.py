@@ -12,6 +12,7 @@ from pages.widgets.text import literal
 
 FEW_POSTS = 30
 EXPLANATION = (
+    "Answers count as they stood before a colleague's became visible. "
     "Kappa and alpha are 0 for agreement by chance and 1 for full agreement. They are undefined "
     "while everybody has given one and the same answer. In brackets: 95% intervals. "
     "For scale, Dirkson et al. (2020) report a kappa of 0.71 for side effects and 0.54 for coping."
@@ -35,6 +36,12 @@ def show_agreement(project: Project) -> None:
         "Count Unsure as a third answer, instead of leaving it out", **in_url("unsure", unsure)
     )
     for target, agreement in found.items():
+        now = target_agreement(project, target.name, count_unsure=unsure, blind=False)
+        if (now.posts, now.raw) != (agreement.posts, agreement.raw):
+            st.caption(
+                f"{literal(target.title)}: with the answers that were changed later, all agree "
+                f"on {describe(now.raw, '.0%')}. That is not independent agreement."
+            )
         if 0 < agreement.posts < FEW_POSTS:
             st.caption(
                 f"{literal(target.title)} has too few shared posts for these figures to hold."

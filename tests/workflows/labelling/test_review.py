@@ -13,12 +13,12 @@ from neat.workflows.labelling.changes import annotation_changes
 from neat.workflows.labelling.notes import close_flags, save_note
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, training_labels
-from neat.workflows.project import Role
+from neat.workflows.project import Actor, Role
 from neat.workflows.review import CaseKind, Cases, decide, review_cases
 from neat.workflows.spans import mark_span
 from neat.workflows.study import set_overlap
 from tests.annotation_support import add_numbered_posts, answer_both, person, set_scores
-from tests.support import neat_json
+from tests.support import add_posts, neat_json
 
 ANSWERS = {1: "yes yes no", 2: "yes no", 3: "unsure unsure", 4: "no no", 5: "yes unsure", 6: "yes"}
 
@@ -123,3 +123,16 @@ def test_the_agreement_command_leaves_unsure_out_unless_asked(project):
     undefined = {"posts": 0, "cohen_kappa": None, "krippendorff_alpha": None}
     assert found["coping"].items() >= undefined.items()
     assert target_agreement(project, "adr", count_unsure=True).posts == 5
+
+
+def test_agreement_counts_answers_as_they_were_given_blind(project):
+    add_posts(project, "One", "Two", "Three")
+    steps = [
+        (1, "ann", "yes"), (1, "ben", "no"), (1, "ben", "yes"),  # ben gives in
+        (2, "ann", "no"), (2, "ann", "yes"), (2, "ben", "yes"),  # ann corrects herself, unseen
+        (3, "ann", "no"), (3, "ben", "yes"), (3, "ann", None), (3, "ann", "yes"),
+    ]  # fmt: skip
+    for post_id, name, answer in steps:
+        answer_post(project.acting_as(Actor(name, Role.ANNOTATOR)), post_id, {"adr": answer})
+    assert target_agreement(project, "adr").raw.value == pytest.approx(1 / 3)
+    assert target_agreement(project, "adr", blind=False).raw.value == 1
