@@ -41,8 +41,9 @@ def main() -> None:
     vocabulary = load_vocabulary()
     _, listings = read_reference(parser.parse_args().data / "sider")
     sider = Reference("SIDER", listings, vocabulary, fingerprint="")
-    drugs = [drug for drug in vocabulary.drugs if sider.effects_of(drug)]
-    print(f"{len(vocabulary.drugs)} built-in drugs, {len(drugs)} of them in SIDER")
+    described = [name for name, drug in vocabulary.drugs.items() if drug.side_effects]
+    drugs = [drug for drug in described if sider.effects_of(drug)]
+    print(f"{len(described)} built-in drugs, {len(drugs)} of them in SIDER")
     built_in = {drug: set(vocabulary.drugs[drug].side_effects) for drug in drugs}
     others = np.random.default_rng(0).permutation(drugs)
     shuffled = {drug: built_in[other] for drug, other in zip(drugs, others, strict=True)}

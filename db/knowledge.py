@@ -1,10 +1,12 @@
-"""Reference tables and people's changes to the vocabulary."""
+"""Reference tables, people's changes to the vocabulary, and the words that it lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
+from db.database import Rows, among
+from db.derived.mentions import mentions
 from db.schema.knowledge import reference_listings, reference_tables, word_edits
 
 
@@ -57,6 +59,21 @@ def add_edit(
     connection.execute(
         word_edits.insert().values(kind=kind, word=word, concept=concept, edited_by=edited_by)
     )
+
+
+def drug_mention_counts(connection: sa.Connection, left_out: Iterable[str]) -> Rows:
+    """Each drug in the derived mentions, and in how many posts."""
+    others = mentions.c.kind == "drug", ~among(mentions.c.concept, left_out)
+    query = sa.select(mentions.c.concept, sa.func.count(mentions.c.post_id.distinct()))
+    return connection.execute(query.where(*others).group_by(mentions.c.concept)).all()
+
+
+def wording_counts(connection: sa.Connection, concept: str, statuses: Iterable[str]) -> Rows:
+    """Each wording of an effect in the derived mentions, and in how many posts."""
+    columns = mentions.c
+    wanted = columns.kind == "effect", columns.concept == concept, among(columns.status, statuses)
+    query = sa.select(columns.wording, sa.func.count(columns.post_id.distinct())).where(*wanted)
+    return connection.execute(query.where(columns.wording != "").group_by(columns.wording)).all()
 
 
 def delete_edit(connection: sa.Connection, edit_id: int) -> Any:

@@ -1,7 +1,11 @@
-"""Made-up rows in the layouts of the public reference tables."""
+"""Made-up rows in the layouts of the public reference tables, and made-up unknown words."""
 
 import gzip
 import zipfile
+
+from db.derived.mentions import mentions
+from neat.text.mention_record import UNCODED
+from neat.workflows.storage.post_index import post_index
 
 
 def _lines(rows, separator):
@@ -62,6 +66,19 @@ def write_sider(folder):
     for name, rows in files.items():
         (folder / f"{name}.tsv.gz").write_bytes(gzip.compress(_lines(rows, "\t").encode()))
     return folder
+
+
+def write_unknown_words(project, words):
+    """Mentions as the reader writes them: (kind, wording, status), each in a post of its own."""
+    rows = [
+        {"post_id": post, "kind": kind, "wording": wording, "status": status}
+        | {"concept": wording if kind == "drug" else UNCODED, "start": 0, "end": 1}
+        for post, (kind, wording, status) in zip(
+            post_index(project).ids.tolist(), words, strict=False
+        )
+    ]
+    with project.derived.write() as connection:
+        connection.execute(mentions.insert().values(confirmed=False), rows)
 
 
 def write_meddra(folder):

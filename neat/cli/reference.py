@@ -18,7 +18,7 @@ from neat.cli.base import (
     working,
 )
 
-reference = command_group("reference", "Load tables of the side effects listed for each drug.")
+reference = command_group("reference", "Load tables of listed side effects, and MedDRA.")
 vocabulary = command_group("vocabulary", "Change which words name a drug or a side effect.")
 
 NEXT_STEP = "Apply it to the posts with: neat analyze"
@@ -36,10 +36,18 @@ def add_table(
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Load SIDER, OnSIDES, the People on Drugs table, or a CSV file of drugs and effects."""
-    from neat.workflows.references import add_reference
+    """Load SIDER, OnSIDES, the People on Drugs table, a CSV of drugs and effects, or MedDRA."""
+    from neat.text.references.meddra import is_meddra
+    from neat.workflows.references import add_meddra, add_reference
 
-    added = add_reference(open_project(project, create=path.exists()), path, name=name)
+    opened = open_project(project, create=path.exists())
+    if is_meddra(path):
+        terms = add_meddra(opened, path)
+        loaded = {"name": terms.release, "effects": len(terms), "coded": terms.coded}
+        print_json(loaded) if as_json else print_line(terms.summary)
+        say("See each effect's term with: neat reference terms")
+        return
+    added = add_reference(opened, path, name=name)
     print_json(added) if as_json else print_line(added.summary)
     say(NEXT_STEP)
 
@@ -82,20 +90,77 @@ def list_tables(project: ProjectOption = None, as_json: JsonOption = False) -> N
 
 @reference.command("remove")
 def remove_table(name: str, project: ProjectOption = None) -> None:
-    """Remove a loaded table. Without any, the built-in table is used again."""
-    from neat.workflows.references import remove_reference
+    """Remove a loaded table, or MedDRA."""
+    from neat.workflows.references import list_references, remove_meddra, remove_reference
 
-    remove_reference(open_project(project), name)
-    say(f"Removed {name}. {NEXT_STEP}")
+    opened = open_project(project)
+    is_table = any(table.name == name for table in list_references(opened))
+    if name.lower().startswith("meddra") and not is_table:
+        remove_meddra(opened)
+        say("Removed MedDRA.")
+    else:
+        remove_reference(opened, name)
+        say(f"Removed {name}. {NEXT_STEP}")
+
+
+@reference.command("terms")
+def list_terms(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+    """List each effect's organ class, and its MedDRA term and code if a release is loaded."""
+    from neat.workflows.knowledge import standard_terms
+
+    terms = standard_terms(open_project(project))
+    if as_json:
+        print_json([{"effect": name, **term._asdict()} for name, term in sorted(terms.items())])
+    else:
+        headers = ["effect", "organ class", "preferred term", "code", "system organ class"]
+        shown = len(headers) if terms.release else 2
+        print_table(headers[:shown], ((name, *terms[name])[:shown] for name in sorted(terms)))
+    say(terms.summary)
+
+
+@vocabulary.command("unknown")
+def list_unknown(
+    limit: Annotated[int, typer.Option(min=1, help="How many of each kind.")] = 25,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the frequent treatments and reported effects that the vocabulary lacks."""
+    from neat.workflows.vocabulary_edits import unknown_words
+
+    opened = open_project(project)
+    words = [word for kind in Kind for word in unknown_words(opened, kind.value, limit=limit)]
+    if as_json:
+        print_json([word._asdict() for word in words])
+    elif words:
+        print_table(["kind", "word", "posts", "similar to"], words)
+        say("Add one with `neat vocabulary adopt`, or give it to a known one with `map`.")
+    else:
+        print_line("None in the posts read so far. To read new posts: neat analyze")
+
+
+@vocabulary.command("adopt")
+def adopt_new(kind: Kind, word: str, project: ProjectOption = None) -> None:
+    """Add WORD as a new drug or side effect."""
+    from neat.workflows.vocabulary_edits import adopt_word
+
+    say(f"Added {adopt_word(open_project(project), kind.value, word)}. {NEXT_STEP}")
 
 
 @vocabulary.command("map")
 def map_to_concept(kind: Kind, word: str, concept: str, project: ProjectOption = None) -> None:
     """Make WORD name the drug or side effect CONCEPT, which is created if it is new."""
-    from neat.workflows.vocabulary_edits import map_word
+    from neat.workflows.knowledge import project_vocabulary
+    from neat.workflows.vocabulary_edits import map_word, similar_concept
 
-    name = map_word(open_project(project), kind.value, word, concept)
-    say(f"{word!r} now names {name}. {NEXT_STEP}")
+    opened = open_project(project)
+    before = project_vocabulary(opened)
+    name = map_word(opened, kind.value, word, concept)
+    if before.resolve(kind.value, concept):
+        say(f"{word!r} now names {name}. {NEXT_STEP}")
+        return
+    say(f"{word!r} now names {name}, a new {kind.value}. {NEXT_STEP}")
+    if similar := similar_concept(before, kind.value, concept):
+        say(f"If you meant {similar}, take this back with `neat vocabulary list` and `undo`.")
 
 
 @vocabulary.command("ignore")

@@ -98,15 +98,21 @@ class ProductNames:
         generic = all(word_key(part) in word_key(name) for part in parts)
         if (slashes or generic) and (combination := self._combinations.get(frozenset(parts))):
             return [combination]
-        return ["-".join(sorted(parts))] if slashes and generic and parts else parts
+        if not (slashes and generic and parts):
+            return parts
+        joined = "-".join(sorted(parts))
+        return [self._drugs.get(word_key(joined), joined)]
 
     def _ingredients(self, piece: str) -> list[str]:
         words = _without_form(_HYPHENATED.findall(piece.translate(_APOSTROPHES)))
         if known := list(self._known_among(word_key(piece).split())):
             # In "examplex-metformin" the unknown word is an ingredient, in "retin-a-micro" not.
             joined = words[0].split("-") if len(words) == 1 else []
+            joined = [word for word in joined if not _is_form(word) and word not in _SUFFIXES]
             is_mix = all(len(word) >= _SHORTEST_INGREDIENT for word in joined)
-            return [self._drugs.get(word, word) for word in joined] if joined and is_mix else known
+            return (
+                [self._drugs.get(word, word) for word in joined] if joined[1:] and is_mix else known
+            )
         while words and words[-1] in _SUFFIXES and word_key(" ".join(words)) not in self._drugs:
             words = _without_form(words[:-1])
         name = " ".join(words)

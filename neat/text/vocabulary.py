@@ -1,14 +1,14 @@
 """The drugs and side effects NEAT knows, and the words that name them.
 
-A concept is a lower-case canonical name, such as "metformin" or "nausea". The built-in files in
-`data/` come first. A user's files and single-word edits are laid over them, and the last concept
-to claim a word keeps it.
+A concept is a lower-case canonical name, such as "metformin", "ssri" or "nausea". The built-in
+files in `data/` come first. A user's files and single-word edits are laid over them, and the last
+concept to claim a word keeps it.
 """
 
 import hashlib
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +21,7 @@ __all__ = [
     "BUILT_IN",
     "Drug",
     "Effect",
+    "Kind",
     "Vocabulary",
     "WordEdit",
     "load_vocabulary",
@@ -30,6 +31,8 @@ __all__ = [
 ]
 
 BUILT_IN = Path(__file__).parent / "data"
+
+Kind = Literal["drug", "effect"]
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ Concept = TypeVar("Concept", Drug, Effect)
 class WordEdit:
     """A person's decision that `word` names `concept`, or nothing at all when that is None."""
 
-    kind: Literal["drug", "effect"]
+    kind: Kind
     word: str
     concept: str | None
 
@@ -109,10 +112,12 @@ class Vocabulary:
         """The drugs in a value of an export's drugs column, whether the vocabulary has them or not.
 
         Form, strength and the order of a combination do not count: "Lovenox syringe" is
-        enoxaparin. An unknown drug keeps its own name, in lower case.
+        enoxaparin. An unknown drug keeps its own name, in lower case, unless that is ignored.
         """
-        known = self.resolve_drug(cell)
-        return [known] if known else self._products.drugs_in(cell)
+        if known := self.resolve_drug(cell):
+            return [known]
+        named = self._products.drugs_in(cell)
+        return [drug for drug in named if drug in self.drugs or not self.is_ignored(drug)]
 
     def drugs_in_class(self, name: str) -> list[str]:
         """A class's members, in order of name; nothing for a drug that is no class.
@@ -132,6 +137,21 @@ class Vocabulary:
         """The effect that a clinical term or a patient's phrase stands for."""
         return self._effect_index.get(word_key(term))
 
+    def resolve(self, kind: Kind, word: str) -> str | None:
+        return self.resolve_drug(word) if kind == "drug" else self.resolve_effect(word)
+
+    def words(self, kind: Kind) -> Mapping[str, str]:
+        """The key of every word of this kind, and the concept that it names."""
+        return self._drug_index if kind == "drug" else self._effect_index
+
+    def is_ignored(self, word: str) -> bool:
+        return word_key(word) in self._ignored_keys
+
+    def is_lookup_only(self, word: str) -> bool:
+        """Whether the word names a drug, but posts are not searched for it."""
+        drug = self.drugs.get(self.resolve_drug(word) or "")
+        return drug is not None and word_key(word) in map(word_key, drug.lookup_only)
+
     def with_concepts(
         self, drugs: Iterable[Drug] = (), effects: Iterable[Effect] = ()
     ) -> "Vocabulary":
@@ -142,18 +162,23 @@ class Vocabulary:
 
     def with_edits(self, edits: Iterable[WordEdit]) -> "Vocabulary":
         """Apply edits, oldest first. Giving a concept's own name to another merges the two."""
-        drugs, effects, ignored = dict(self.drugs), dict(self.effects), {}
-        for edit in edits:
-            _apply(edit, drugs, Drug) if edit.kind == "drug" else _apply(edit, effects, Effect)
-            ignored[word_key(edit.word)] = edit.word if edit.concept is None else None
-        words = (*self.ignored, *filter(None, ignored.values()))
-        return Vocabulary(drugs.values(), effects.values(), words)
+        if not (edits := list(edits)):
+            return self
+        drugs = _edited(self.drugs, [edit for edit in edits if edit.kind == "drug"], Drug)
+        effects = _edited(self.effects, [edit for edit in edits if edit.kind == "effect"], Effect)
+        latest = {word_key(edit.word): edit for edit in edits}
+        ignored = (edit.word for edit in latest.values() if edit.concept is None)
+        return Vocabulary(drugs, effects, (*self.ignored, *ignored))
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever any name or word does."""
         content = repr((sorted(self.drugs.items()), sorted(self.effects.items()), self.ignored))
         return hashlib.sha256(content.encode()).hexdigest()[:16]
+
+    @cached_property
+    def _ignored_keys(self) -> frozenset[str]:
+        return frozenset(map(word_key, self.ignored))
 
     @cached_property
     def _drug_index(self) -> dict[str, str]:
@@ -272,22 +297,43 @@ def _overlay(known: Mapping[str, Concept], additions: Iterable[Concept]) -> list
     return list(concepts.values())
 
 
-def _apply(edit: WordEdit, concepts: dict[str, Concept], kind: type[Concept]) -> None:
-    key = word_key(edit.word)
-    values: dict[str, Any] = {kind.WORD_FIELDS[0]: (edit.word,)}
-    gained = kind(edit.concept or "", **values)
-    for name, item in list(concepts.items()):
-        if word_key(name) == key and name != edit.concept:
-            if edit.concept or not words_of(item):
+def _edited(
+    known: Mapping[str, Concept], edits: Sequence[WordEdit], kind: type[Concept]
+) -> list[Concept]:
+    concepts = dict(known)
+    holders = defaultdict(set)  # the concepts that have or had a word, to spare a search of all
+    for name, item in concepts.items() if edits else ():
+        for key in _keys(item):
+            holders[key].add(name)
+
+    def having(key: str) -> list[str]:
+        return sorted(n for n in holders[key] if n in concepts and key in _keys(concepts[n]))
+
+    for edit in edits:
+        key, owner = word_key(edit.word), edit.concept
+        if owner and owner not in concepts and word_key(owner) != key:
+            owner = next(iter(having(word_key(owner))), owner)  # merged since the edit was made
+        values: dict[str, Any] = {kind.WORD_FIELDS[0]: (edit.word,)}
+        gained = kind(owner or "", **values)
+        for name in having(key):
+            if word_key(name) != key or name == owner:
+                concepts[name] = _without_words(concepts[name], {key})
+            elif owner or not words_of(concepts[name]):
                 gained = _merged(concepts.pop(name), gained)
-        elif key in map(word_key, words_of(item)):
-            concepts[name] = _without_words(item, {key})
-    if owner := edit.concept:
-        concepts[owner] = _merged(gained, concepts[owner]) if owner in concepts else gained
+        if owner:
+            gained = replace(gained, name=owner)
+            concepts[owner] = _merged(gained, concepts[owner]) if owner in concepts else gained
+            for gained_key in _keys(gained):
+                holders[gained_key].add(owner)
+    return list(concepts.values())
+
+
+def _keys(concept: Drug | Effect) -> set[str]:
+    return {word_key(word) for word in (concept.name, *words_of(concept))}
 
 
 def _without_words(concept: Concept, keys: set[str]) -> Concept:
-    if not keys:
+    if not keys or keys.isdisjoint(_keys(concept)):
         return concept
     kept: dict[str, Any] = {
         field: tuple(word for word in getattr(concept, field) if word_key(word) not in keys)

@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 from neat.workflows.project import open_project
 from neat.workflows.signals import find_signals
-from neat.workflows.vocabulary_edits import list_edits
+from neat.workflows.vocabulary_edits import list_edits, undo_edit
 from tests.evidence_support import HOSTILE, small_forum
 from tests.harness import Server
+from tests.reference_support import write_unknown_words
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,7 @@ def test_a_table_is_loaded_and_a_synonym_added_and_both_taken_back(page, url, fo
     expect(page.get_by_text("Loaded ours.csv")).to_be_visible()
     page.get_by_role("button", name="Remove").first.click()
     page.get_by_role("button", name="Remove this table").click()
-    expect(page.get_by_text("no pharmacist has checked it")).to_be_visible()
+    expect(page.get_by_text("added by")).to_have_count(0)
 
     page.goto(f"{url}/vocabulary?view=Words&word=the+glorps")
     page.get_by_role("combobox", name="It should name").fill("nausea")
@@ -94,3 +95,25 @@ def test_a_table_is_loaded_and_a_synonym_added_and_both_taken_back(page, url, fo
     assert [(edit.word, edit.concept) for edit in list_edits(forum)] == [("the glorps", "nausea")]
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("is not in the vocabulary")).to_be_visible()
+
+
+def test_a_drug_is_created_only_on_request_and_an_unknown_one_in_one_click(page, url, forum):
+    page.goto(f"{url}/vocabulary?view=Words&kind=effect&word=Ozempic")
+    expect(page.get_by_text("names the drug semaglutide")).to_be_visible()
+
+    page.goto(f"{url}/vocabulary?view=Words&kind=drug&word=zeppy")
+    choice = page.get_by_role("combobox", name="It should name")
+    choice.fill("tirzep")
+    expect(page.get_by_role("option")).to_have_count(1)
+    choice.press("Enter")
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("names the drug tirzepatide")).to_be_visible()
+
+    write_unknown_words(forum, [("drug", "zorblex", "experienced")])
+    page.get_by_role("tab", name="Unknown words").click()
+    page.get_by_role("button", name="Add as new").first.click()
+    expect(page.get_by_text("Added zorblex as a new drug")).to_be_visible()
+    edits = list_edits(forum)
+    assert [edit.concept for edit in edits] == ["tirzepatide", "zorblex"]
+    for edit in edits:
+        undo_edit(forum, edit.id)

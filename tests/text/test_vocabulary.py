@@ -81,6 +81,7 @@ def test_a_word_is_searched_for_or_not_but_never_both():
         ("metformin / examplex", ["examplex-metformin"]),
         ("Examplex / Metformin", ["examplex-metformin"]),
         ("examplex-metformin", ["examplex-metformin"]),
+        ("lexapro-solution", ["escitalopram"]),
         ("N/A", []),
     ],
 )
@@ -95,6 +96,18 @@ def test_a_class_holds_its_drugs_and_its_narrower_classes():
     assert {"semaglutide", "tirzepatide"} <= set(BUILT_IN.drugs_in_class("GLP-1"))
     for drug in ("sertraline", "insulin", "heparin", "niacin", "examplex"):
         assert BUILT_IN.drugs_in_class(drug) == []
+
+
+def test_edits_reach_the_drugs_column():
+    edits = [WordEdit("drug", "examplex", "metformin"), WordEdit("drug", "see text", None)]
+    edited = BUILT_IN.with_edits(edits)
+    assert edited.drugs_named_by("Examplex 5 mg tablet") == ["metformin"]
+    assert edited.drugs_named_by("See text") == []
+
+
+def test_an_old_edit_follows_its_drug_into_the_one_that_it_became():
+    edited = BUILT_IN.with_edits([WordEdit("drug", "Lanty", "insulin glargine")])
+    assert edited.resolve_drug("Lanty") == edited.resolve_drug("insulin glargine") == "insulin"
 
 
 def test_cramps_without_a_place_are_not_muscle_cramps():

@@ -25,7 +25,7 @@ from neat.workflows.references import (
 )
 from neat.workflows.vocabulary_edits import list_edits, map_word, undo_edit
 from tests.reference_support import write_meddra, write_onsides, write_sider
-from tests.support import run_neat
+from tests.support import neat_json, run_neat
 
 
 @pytest.fixture
@@ -142,6 +142,13 @@ def test_meddra_gives_current_preferred_terms_and_their_primary_class(project, t
     assert standard_terms(project)["purple elbows"].preferred_term == "Tinnitus"
     remove_meddra(project)
     assert standard_terms(project)["drowsiness"].code is None
+
+
+def test_the_command_recognises_meddra(project, tmp_path):
+    release = write_meddra(tmp_path / "release")
+    assert neat_json(project.folder, "reference", "add", release)["coded"] == 3
+    rows = {row["effect"]: row for row in neat_json(project.folder, "reference", "terms")}
+    assert rows["tinnitus"]["code"] == "90000003"
 
 
 def test_a_faulty_meddra_release_names_its_fault_and_loads_nothing(project, tmp_path):

@@ -69,7 +69,7 @@ def listed_for_any(reference: Reference, drugs: set[str], effect: str) -> bool |
 
 def drugs_by_thread(project: Project, thread_ids: list[int]) -> dict[int, set[str]]:
     """The drugs that each thread names or is tagged with."""
-    index, resolve = post_index(project), project_vocabulary(project).resolve_drug
+    index, resolve = post_index(project), project_vocabulary(project).drugs_named_by
     drugs: dict[int, set[str]] = {thread: set() for thread in thread_ids}
     posts = [post for thread in thread_ids for post in index.thread_posts(thread).tolist()]
     with project.derived.read() as connection:
@@ -78,7 +78,7 @@ def drugs_by_thread(project: Project, thread_ids: list[int]) -> dict[int, set[st
                 drugs[int(index.thread[row.post_id])].add(row.concept)
     with project.store.read() as connection:
         for thread, name in queries.tags_of(connection, thread_ids):
-            drugs[thread].update(filter(None, [resolve(name)]))
+            drugs[thread].update(resolve(name))
     return drugs
 
 

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from neat.workflows.jobs.control import latest_job, start_job
-from neat.workflows.knowledge import project_reference
+from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 from neat.workflows.reference_download import PUBLIC_TABLES, TASK
 from neat.workflows.references import add_uploaded_reference, list_references, remove_reference
 from pages.widgets.job_status import show_job
-from pages.widgets.text import day, literal, showing_errors
+from pages.widgets.text import counted, day, literal, showing_errors
 
 
 def show_references(project: Project) -> None:
@@ -28,16 +28,12 @@ def show_references(project: Project) -> None:
 def _in_use(project: Project, is_admin: bool) -> None:
     st.subheader("In use")
     tables = list_references(project)
-    if not tables:
-        st.markdown(
-            f"**The built-in table**: {len(project_reference(project).drugs):,} drugs with their "
-            "common effects only. A language model compiled it, and no pharmacist has checked it."
-        )
     for table in tables:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             added = literal(f"added by {table.added_by} on {day(table.added_at)}")
             st.markdown(
-                f"**{literal(table.name)}** · {table.entries:,} entries · {added}", width="stretch"
+                f"**{literal(table.name)}** · {counted(table.entries, 'drug')} · {added}",
+                width="stretch",
             )
             if is_admin:
                 with st.popover("Remove", key=f"remove-{table.name}"):
@@ -45,8 +41,16 @@ def _in_use(project: Project, is_admin: bool) -> None:
                     if st.button("Remove this table", key=f"confirm-{table.name}", type="primary"):
                         remove_reference(project, table.name)
                         st.rerun()
+    described = sum(bool(drug.side_effects) for drug in project_vocabulary(project).drugs.values())
+    st.markdown(
+        f"**The built-in table**: {described:,} drugs with their common effects only. A language "
+        "model compiled it, and no pharmacist has checked it."
+    )
     if tables:
-        st.caption("Loaded tables are used together, in place of the built-in one.")
+        st.caption(
+            "Loaded tables are used together. The built-in one answers only for a drug that none "
+            "of them has."
+        )
 
 
 def _fetch(project: Project) -> None:
