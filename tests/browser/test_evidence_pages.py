@@ -111,6 +111,8 @@ def test_a_drug_is_created_only_on_request_and_an_unknown_one_in_one_click(page,
 
     write_unknown_words(forum, [("drug", "zorblex", "experienced")])
     page.get_by_role("tab", name="Unknown words").click()
+    page.get_by_text("Choose", exact=True).first.click()
+    expect(page.get_by_role("combobox", name="It should name")).to_be_visible()
     page.get_by_role("button", name="Add as new").first.click()
     expect(page.get_by_text("Added zorblex as a new drug")).to_be_visible()
     edits = list_edits(forum)

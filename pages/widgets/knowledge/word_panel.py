@@ -75,20 +75,25 @@ def _choose_kind(titles: dict[Kind, str], *, default: Kind) -> Kind:
 def _unknown_word(project: Project, unknown: UnknownWord) -> None:
     kind, word, posts, similar = unknown
     key = f"{kind}-{word}"
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
+    box = st.container(border=True, key=f"unknown-{key}")
+    with box.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{literal(word)}**", width="content")
         where = {"drug": word} if kind == "drug" else {"query": f'"{word}"'}
-        link("threads", counted(posts, "post"), icon="", **where)
+        link("threads", counted(posts, "post"), **where)
         if not project.actor.may_act_as(Role.ANNOTATOR):
             return
         st.space("stretch")
-        if similar and st.button(literal(f"Same as {similar}"), key=f"same-{key}"):
-            _save(project, kind, word, similar)
-        if st.button("Add as new", icon=":material/add:", key=f"adopt-{key}"):
+        same = similar and st.button(literal(f"Same as {similar}"), key=f"same-{key}")
+        adopt = st.button("Add as new", icon=":material/add:", key=f"adopt-{key}")
+        ignore = st.button("Ignore", key=f"ignore-{key}")
+        more = st.toggle("Choose", key=f"choose-{key}", help=f"Give it to a known {KINDS[kind]}")
+    with box:
+        if adopt:
             _adopt(project, kind, word, word)
-        link("vocabulary", "Choose…", icon="", view="Words", kind=kind, word=word)
-        if st.button("Ignore", type="tertiary", key=f"ignore-{key}"):
-            _save(project, kind, word, None)
+        elif same or ignore:
+            _save(project, kind, word, similar if same else None)
+        if more:
+            _change(project, project_vocabulary(project), kind, word)
 
 
 def _meaning(vocabulary: Vocabulary, kind: Kind, word: str) -> None:
@@ -96,7 +101,10 @@ def _meaning(vocabulary: Vocabulary, kind: Kind, word: str) -> None:
     if vocabulary.is_ignored(word):
         st.markdown(f"{quoted} is not counted.")
     elif name:
-        st.markdown(f"{quoted} names the {KINDS[kind]} **{literal(name)}**.")
+        is_class = kind == "drug" and vocabulary.drugs_in_class(name)
+        st.markdown(
+            f"{quoted} names the {'class' if is_class else KINDS[kind]} **{literal(name)}**."
+        )
     else:
         st.markdown(f"{quoted} is not in the vocabulary.")
     if kind == "drug" and vocabulary.is_lookup_only(word):
@@ -105,7 +113,7 @@ def _meaning(vocabulary: Vocabulary, kind: Kind, word: str) -> None:
             f"count it everywhere, choose {literal(name)} below and save."
         )
     for title, words in (_facts(vocabulary, kind, name) if name else {}).items():
-        if text := ", ".join(words):
+        if text := ", ".join(other for other in words if other != name):
             st.caption(f"**{title}:** {literal(text)}")
     link("threads", "Read the posts that use it", icon=":material/search:", query=f'"{word}"')
 
@@ -143,11 +151,18 @@ def _change(project: Project, vocabulary: Vocabulary, kind: Kind, word: str) -> 
             width=360,
             key=f"concept-{kind}-{word}",
         )
-        save = st.button("Save", type="primary", disabled=not chosen)
-        with st.popover(f"New {KINDS[kind]}"), st.form(f"new-{kind}-{word}", border=False):
+        save = st.button("Save", type="primary", disabled=not chosen, key=f"save-{kind}-{word}")
+        with (
+            st.popover(f"New {KINDS[kind]}", key=f"name-{kind}-{word}"),
+            st.form(f"new-{kind}-{word}", border=False),
+        ):
             name = st.text_input("Its name", "" if is_known else word.lower())
             add = st.form_submit_button(f"Add this {KINDS[kind]}", type="primary")
-        ignore = st.button("Stop counting this word", disabled=vocabulary.is_ignored(word))
+        ignore = st.button(
+            "Stop counting this word",
+            disabled=vocabulary.is_ignored(word),
+            key=f"stop-{kind}-{word}",
+        )
     if chosen and word_key(word) == word_key(vocabulary.resolve(kind, word) or "") != word_key(
         chosen
     ):
@@ -169,7 +184,7 @@ def _save(project: Project, kind: Kind, word: str, concept: str | None) -> None:
 
 
 def _done(sentence: str) -> None:
-    st.session_state["vocabulary-done"] = literal(f"{sentence}.")
+    st.session_state["vocabulary-changed"] = literal(f"{sentence}.")
     st.rerun()
 
 
@@ -180,6 +195,9 @@ def _sentence(word: str, concept: str | None) -> str:
 
 
 def _changes(project: Project) -> None:
+    # A toast, as a message above would move the list under the pointer.
+    if message := st.session_state.pop("vocabulary-changed", None):
+        st.toast(message, icon=":material/check:")
     edits = list_edits(project)
     if edits:
         st.subheader("Changes")
