@@ -148,6 +148,14 @@ def members_by(
     return {row[0]: row[1] for row in rows}
 
 
+def first_and_last_date(
+    connection: sa.Connection, topic_ids: Sequence[int], filters: Filters
+) -> tuple[int, int] | None:
+    bounds = sa.func.min(_said.created_at), sa.func.max(_said.created_at)
+    first, last = connection.execute(_chosen(topic_ids, filters, *bounds)).one()
+    return None if first is None else (first, last)
+
+
 def dates_and_reporters(
     connection: sa.Connection, topic_ids: Sequence[int], filters: Filters
 ) -> np.ndarray:

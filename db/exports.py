@@ -49,8 +49,9 @@ def member_findings(connection: sa.Connection) -> dict[int, tuple[float | None, 
 
 def mention_rows(connection: sa.Connection, post_ids: Iterable[int]) -> Sequence[Any]:
     place = mentions.c["post_id", "start", "end"]
-    finding = mentions.c["kind", "concept", "status", "drug", "effect", "outcome"]
-    query = sa.select(*place, *finding).where(among(mentions.c.post_id, post_ids))
+    finding = mentions.c["kind", "concept", "status", "drug", "effect", "outcome", "probability"]
+    case = mentions.c["whose", "onset", "passed", "serious", "confirmed"]
+    query = sa.select(*place, *finding, *case).where(among(mentions.c.post_id, post_ids))
     return connection.execute(query.order_by(*place)).all()
 
 

@@ -9,6 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 from db.database import among, driver, insert_rows
 from db.derived.evidence import counted_posts, posts_to_count, statements, topics
 from db.derived.mentions import exposures, mentions
+from db.posts import IS_VISIBLE
 from db.schema.corpus import posts
 
 TopicKey = tuple[str, str, str, str]  # kind, drug, effect and value
@@ -54,12 +55,14 @@ def take_queued(connection: sa.Connection, most: int) -> list[int]:
 
 def post_facts(connection: sa.Connection, post_ids: Iterable[int]) -> Iterator[Any]:
     """From the store: id, thread, member, source, board, condition and date."""
-    return iter(connection.execute(sa.select(*_FACTS).where(among(posts.c.id, post_ids))))
+    return iter(
+        connection.execute(sa.select(*_FACTS).where(among(posts.c.id, post_ids), IS_VISIBLE))
+    )
 
 
 def post_facts_and_texts(connection: sa.Connection, post_ids: Iterable[int]) -> Sequence[Any]:
     query = sa.select(*_FACTS, *posts.c["key", "title_length", "text"])
-    return connection.execute(query.where(among(posts.c.id, post_ids))).all()
+    return connection.execute(query.where(among(posts.c.id, post_ids), IS_VISIBLE)).all()
 
 
 def counted_facts(connection: sa.Connection) -> dict[int, int]:

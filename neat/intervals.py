@@ -27,6 +27,11 @@ class Estimate:
         return format(self)
 
 
+def p_value(p: float) -> str:
+    """Such as "0.042" or "< 0.001": no test gives a p of zero."""
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
 def wilson(successes: int, n: int) -> Estimate | None:
     """A proportion with its Wilson score interval, or None for an empty sample."""
     if n == 0:

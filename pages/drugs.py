@@ -1,18 +1,26 @@
-"""Drugs: what members report for one drug, with the posts behind every number."""
+"""Drugs: what those who take a drug report, with the posts behind every number."""
+
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from neat.errors import NeatError
 from neat.evidence import wording
+from neat.evidence.cohort import Cohort
 from neat.evidence.records import DrugSummary
-from neat.workflows.drug_evidence import DiscussedDrug, discussed_drugs, drug_summary, find_drug
-from neat.workflows.knowledge import project_vocabulary
+from neat.evidence.statements import Kind
+from neat.workflows.drug_evidence import discussed_drugs, drug_summary
+from neat.workflows.drug_files import write_overview
+from neat.workflows.evidence.cohorts import brand_named, find_cohort, narrowed
+from neat.workflows.evidence.tally import EVERY_DRUG
 from neat.workflows.project import Project
-from pages.widgets.evidence.downloads import show_drug_downloads
+from pages.widgets.evidence import cohorts
+from pages.widgets.evidence.downloads import show_drug_downloads, show_table_downloads
 from pages.widgets.evidence.posts import show_posts_in_url
 from pages.widgets.evidence.state import has_evidence
 from pages.widgets.evidence.table import show_table
-from pages.widgets.evidence.views import VIEWS, minimum_in_url
+from pages.widgets.evidence.views import VIEWS, effect_in_url, minimum_in_url
 from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
@@ -22,83 +30,106 @@ from pages.widgets.text import counted, literal, show_error
 
 def render() -> None:
     project, name = current_project(), st.query_params.get("drug")
-    drug, problem = None, None
+    cohort, problem = None, None
     try:
-        drug = find_drug(project, name) if name else None
+        filters = cohorts.filters_in_url()
+        whole = find_cohort(project, name) if name else EVERY_DRUG
+        cohort = narrowed(project, whole, **filters)
     except NeatError as error:
         problem = error
-    discussed = discussed_drugs(project)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(literal(drug.capitalize()) if drug else "Drugs", anchor=False)
-        _picker(project, discussed, drug)
-        if drug:
-            show_drug_downloads(project, drug, minimum_in_url())
-    if problem:
+    _header(project, cohort)
+    cohorts.show_active_filters()
+    if cohort is None:
         show_error(problem)
-    if not has_evidence(project):
-        return
-    _drug(project, drug_summary(project, drug)) if drug else _overview(discussed)
+    elif has_evidence(project):
+        _drug(project, drug_summary(project, cohort)) if name else _overview(project, cohort)
 
 
-def _picker(project: Project, discussed: list[DiscussedDrug], drug: str | None) -> None:
-    """Brands are part of each option's label, so that typing one finds its drug."""
-    known = project_vocabulary(project).drugs
-    names = dict.fromkeys([*(row.drug for row in discussed), *([drug] if drug else [])])
-    brands = {name: ", ".join(known[name].synonyms) if name in known else "" for name in names}
-    st.selectbox(
-        "Drug or brand",
-        list(names),
-        index=None,
-        format_func=lambda name: f"{name} ({brands[name]})" if brands.get(name) else name,
-        placeholder="Type a drug or a brand",
-        filter_mode="contains",
-        accept_new_options=True,
-        label_visibility="collapsed",
-        icon=":material/search:",
-        width=320,
-        **in_url("drug", drug, lambda chosen: set_in_url(drug=chosen, only=None)),
-    )
+def _header(project: Project, cohort: Cohort | None) -> None:
+    def choose(drug: str | None) -> None:
+        set_in_url(
+            drug=drug, brand=None, only=None, other=None, **cohorts.no_filters(cohorts.OTHER)
+        )
+
+    drug = cohort.name if cohort and cohort.drugs else None
+    options = cohorts.drug_options(project)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        title = (cohort.brand or drug) if cohort else None
+        st.title(literal(wording.capital(title or "Drugs")), anchor=False)
+        cohorts.show_drug_choice(
+            "Drug or brand",
+            options | ({drug: drug} if drug and drug not in options else {}),
+            label_visibility="collapsed",
+            icon=":material/search:",
+            **in_url("drug", drug, choose),
+        )
+        if cohort and options:
+            cohorts.show_filter_menu(project, cohort)
+            if drug:
+                show_drug_downloads(
+                    project, cohort, minimum_in_url(), effect_in_url(project, cohort)
+                )
+            else:
+                show_table_downloads("drugs", partial(write_overview, project, among=cohort))
 
 
-def _overview(discussed: list[DiscussedDrug]) -> None:
-    if not discussed:
+def _overview(project: Project, among: Cohort) -> None:
+    if not (discussed := discussed_drugs(project, among)):
+        if among.limits:
+            st.info("No post that passes the filters names a drug.")
+            return
         st.info("No post names a drug that NEAT knows.")
         link("vocabulary", "Add the forum's drugs to the vocabulary", icon=":material/dictionary:")
         return
-    st.caption(f"{counted(len(discussed), 'drug')} in this forum. Click one to see its evidence.")
-    rows: list[wording.Row] = [
-        {
-            "Drug": row.drug,
-            "Members discussing": row.discussing,
-            "Reporting a side effect": row.reporting,
-            "Most reported": ", ".join(row.top_effects) or None,
-        }
-        for row in discussed
-    ]
-    posts = {"Members discussing": "discussing", "Reporting a side effect": "reporting"}
-    show_table("Drugs", rows, lambda row, at: {"drug": discussed[row].drug, "posts": posts.get(at)})
+
+    def posts(row: int, column: str) -> dict[str, Any]:
+        outcome = {title: name for name, title in wording.OUTCOME_TITLES.items()}.get(column)
+        kinds = {"Discussing": Kind.DISCUSSES, "Takers": Kind.TAKES, "Reporting": Kind.REPORTS_ANY}
+        kind = Kind.OUTCOME if outcome else kinds.get(column)
+        # A class's row counts only the posts that name the class, and its page all its drugs'.
+        if kind and find_cohort(project, discussed[row].drug).is_class:
+            kind = outcome = None
+        return {"drug": discussed[row].drug, "posts": kind, "value": outcome}
+
+    st.caption(
+        f"{counted(len(discussed), 'drug')}, in distinct members by the model's reading. Helped, "
+        "no effect and worse are about the illness. Click a drug to see its evidence."
+    )
+    show_table("Drugs", wording.drug_rows(discussed), posts)
 
 
 def _drug(project: Project, summary: DrugSummary) -> None:
+    brand = brand_named(project, st.query_params["drug"])
+    if brand and not summary.cohort.brand:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(literal(wording.brand_note(brand, summary.drug)), icon=":material/info:")
+            st.button(literal(f"Only {brand}"), on_click=set_in_url, kwargs={"brand": brand})
     if not summary.posts:
-        st.info(literal(f"No post in this project discusses {summary.drug}."))
+        st.info(literal(f"No post in this project discusses {summary.cohort.label}."))
         return
     _headline(summary)
     show_open_tab(VIEWS, project, summary)
-    show_posts_in_url(project, summary.drug)
+    show_posts_in_url(project, summary.cohort)
 
 
 def _headline(summary: DrugSummary) -> None:
     counts = {
-        "discussing": f"Discussed by **{counted(summary.discussing, 'member')}**",
-        "reporting": f"Side effects reported by **{summary.reporting:,}** of them",
+        Kind.DISCUSSES: (summary.discussing, "Discussed by"),
+        Kind.TAKES: (summary.takers, "Taken by"),
+        Kind.REPORTS_ANY: (summary.reporting, "Side effects reported by"),
+        Kind.STOPPED: (summary.stopped, "Stopped by"),
+        Kind.SERIOUS_ANY: (summary.serious, "Serious for"),
     }
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for kind, label in counts.items():
-            st.button(label, icon=":material/group:", on_click=set_in_url, kwargs={"posts": kind})
-        if summary.reference_built_in or not summary.in_reference:
-            link("vocabulary", "Load a full reference table", icon=":material/library_add:")
-    notes = [wording.CAUTION, wording.reference_note(summary)]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for kind, (count, label) in counts.items():
+            members = counted(count, "member") if kind == Kind.DISCUSSES else f"{count:,}"
+            st.button(
+                f"{label} **{members}**",
+                disabled=not count,
+                on_click=set_in_url,
+                kwargs={"posts": kind},
+            )
+    notes = [wording.CAUTION]
     if summary.anonymous:
         threads = counted(summary.anonymous, "thread")
         notes.append(f"Posts without an author count as one member a thread, here in {threads}.")

@@ -1,4 +1,4 @@
-"""Signals: effects that stand out and are not known to be listed, for a person to review."""
+"""Signals: unlisted effects that stand out or were serious, for a person to review."""
 
 from functools import partial
 
@@ -9,9 +9,15 @@ from neat.evidence.cohort import Cohort
 from neat.evidence.records import Signal
 from neat.workflows.drug_files import write_signals
 from neat.workflows.drug_posts import posts_behind
-from neat.workflows.knowledge import project_reference
+from neat.workflows.knowledge import project_reference, standard_terms
 from neat.workflows.project import Role
-from neat.workflows.signals import LONGEST_NOTE, VERDICTS, find_signals, review_signal
+from neat.workflows.signals import (
+    LONGEST_NOTE,
+    VERDICTS,
+    drugs_without_comparator,
+    find_signals,
+    review_signal,
+)
 from pages.widgets.evidence.downloads import show_table_downloads
 from pages.widgets.evidence.posts import show_backing
 from pages.widgets.evidence.state import has_evidence
@@ -32,19 +38,22 @@ def render() -> None:
         return
     reference = project_reference(project)
     st.caption(
-        "Side effects that stand out for a drug against the forum's other drugs, and that are not "
-        f"in {literal(reference.name)}. Each is a reason to read the posts, not a finding: among "
-        "many pairs, some stand out by chance."
+        "Side effects that the reference lacks, and that stand out for a drug against the forum's "
+        "other drugs or were serious for somebody. Each is a reason to read the posts, not a "
+        "finding: the model misreads some, and among many pairs some stand out by chance."
     )
     if reference.built_in:
-        st.warning("The built-in table holds common effects only, so a signal may be on the label.")
-        link("vocabulary", "Load a full reference table", icon=":material/library_add:")
+        why = "The built-in table holds common effects only, so a signal may be on the label."
+        link("vocabulary", f"{why} Load a full one.", icon=":material/library_add:")
+    if alone := drugs_without_comparator(project):
+        st.warning(literal(wording.no_comparator_note(alone)), icon=":material/balance:")
     signals = find_signals(project, minimum=minimum_in_url())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         verdict = _verdict_choice(signals)
         st.space("stretch")
-        show_table_downloads("signals", partial(write_signals, project, minimum=show_minimum()))
-    _table([signal for signal in signals if signal.verdict == verdict], verdict, reference.built_in)
+        write = partial(write_signals, project, minimum=show_minimum(), verdict=verdict)
+        show_table_downloads(f"signals-{verdict}", write)
+    _table([signal for signal in signals if signal.verdict == verdict], verdict)
     opened = (st.query_params.get("drug"), st.query_params.get("effect"))
     for signal in signals:
         if (signal.drug, signal.effect) == opened:
@@ -66,16 +75,19 @@ def _verdict_choice(signals: list[Signal]) -> str:
     return verdict
 
 
-def _table(signals: list[Signal], verdict: str, built_in: bool) -> None:
+def _table(signals: list[Signal], verdict: str) -> None:
     if not signals:
-        why = " A signal needs several members to report the same effect, so small forums have few."
+        why = (
+            " That is no sign of safety: a signal needs several reports, so small forums have few."
+        )
         st.info(f"No signal is {verdict}.{why if verdict == 'open' else ''}")
         return
     st.caption("Click a row to read its posts and review it.")
     compared = [signal.evidence and signal.evidence.disproportion for signal in signals]
+    rows = [wording.signal_row(signal) for signal in signals]
     show_table(
         "Signals",
-        [wording.signal_row(signal, built_in) for signal in signals],
+        wording.with_meddra(rows, standard_terms(current_project())),
         lambda row, _: {"drug": signals[row].drug, "effect": signals[row].effect},
         {"IC": [found.ic if found else None for found in compared]},
     )
@@ -107,13 +119,23 @@ def _review(signal: Signal) -> None:
 
 
 def _review_form(signal: Signal) -> None:
-    with st.form(f"review-{signal.drug}-{signal.effect}", border=False):
-        note = st.text_area("Note", placeholder="What the posts show", max_chars=LONGEST_NOTE)
-        with st.container(horizontal=True):
-            offered = (verdict for verdict in ACTIONS if verdict != signal.verdict)
-            clicked = [verdict for verdict in offered if st.form_submit_button(ACTIONS[verdict])]
+    """Not a form, which would keep a half-written note in the browser and lose it with the page."""
+    pair, drafts = (signal.drug, signal.effect), st.session_state.setdefault("signal-notes", {})
+    key = f"note-{pair}"
+    st.session_state.setdefault(key, drafts.get(pair, ""))
+    note = st.text_area(
+        "Note",
+        placeholder="What the posts show",
+        max_chars=LONGEST_NOTE,
+        key=key,
+        on_change=lambda: drafts.update({pair: st.session_state[key]}),
+    )
+    with st.container(horizontal=True):
+        offered = (verdict for verdict in ACTIONS if verdict != signal.verdict)
+        clicked = [v for v in offered if st.button(ACTIONS[v], key=f"{v}-{pair}")]
     for verdict in clicked:
         with showing_errors():
             review_signal(current_project(), signal.drug, signal.effect, verdict, note)
+            drafts.pop(pair, None)
             _close()
             st.rerun()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neat.intervals import Estimate, bootstrap, wilson
+from neat.intervals import Estimate, bootstrap, p_value, wilson
 
 
 @pytest.mark.parametrize(("successes", "n"), [(0, 20), (1, 29), (81, 263), (15, 15)])
@@ -24,6 +24,10 @@ def test_the_bootstrap_of_a_mean_is_close_to_the_t_interval():
 def test_no_data_gives_no_estimate():
     assert wilson(0, 0) is None
     assert bootstrap(lambda rows: math.nan, 5) is None
+
+
+def test_a_p_value_is_never_printed_as_zero():
+    assert [p_value(p) for p in (0.0004, 0.0421)] == ["< 0.001", "0.042"]
 
 
 def test_a_rounded_zero_has_no_sign():

@@ -192,13 +192,16 @@ def _figure(estimate: "Estimate | None", otherwise: float | None = None) -> str 
 
 def _print_models(found: "DiscoveryEvaluation") -> None:
     held_out = ", ".join(found.folds) if found.split == "drug" else "a tenth of the threads"
+    from neat.intervals import p_value
+
     print_line(f"{found.threads:,} threads, {found.effects} effects. Labels: {found.labels}.")
     print_line(f"Held out in turn: {held_out}.\n")
     headers = ["model", "F1 (95%)", "precision", "recall", "coverage", "correct", "against", "p"]
     rows = (
         [
             *(name, _figure(m.f1_interval, m.f1), m.precision, m.recall),
-            *(m.coverage, m.correct, m.compared_with, m.p_value),
+            *(m.coverage, m.correct, m.compared_with),
+            None if m.p_value is None else p_value(m.p_value),
         ]
         for name, m in found.models.items()
     )

@@ -1,5 +1,6 @@
-"""Commands on the evidence: one drug, its report, and the signals of all drugs."""
+"""Commands on the evidence: the forum's drugs, one drug, its report, and the signals."""
 
+from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,18 +26,38 @@ if TYPE_CHECKING:
 
 SHOWN_ROWS = 15
 
-NameArgument = Annotated[str, typer.Argument(help="A generic name or a brand.")]
+
+def _filter(summary: str | None, **keywords: Any) -> Any:
+    return typer.Option(help=summary, rich_help_panel="Cohort", **keywords)
+
+
+NameArgument = Annotated[str, typer.Argument(help="A generic name, a brand or a class.")]
 MinimumOption = Annotated[
     int, typer.Option(min=1, help="Compare an effect with other drugs from this many members on.")
 ]
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write a .csv or .xlsx file instead.")
 ]
+QuotesOption = Annotated[
+    bool,
+    typer.Option("--quotes", help="Let files hold posts' words, which can be traced to a person."),
+]
+Brand = Annotated[str | None, _filter("Only posts that name this brand.")]
+Board = Annotated[str | None, _filter("Only posts on this board.")]
+Condition = Annotated[str | None, _filter("Only posts with this in the condition column.")]
+Source = Annotated[str | None, _filter("Only posts of this source.")]
+Since = Annotated[datetime | None, _filter("Only posts from this day on.", formats=["%Y-%m-%d"])]
+Until = Annotated[datetime | None, _filter("Only posts up to this day.", formats=["%Y-%m-%d"])]
 
 
 class TableName(StrEnum):
     EFFECTS = "effects"
+    ORGAN_CLASSES = "organ-classes"
     UNCLEAR = "unclear"
+    SPLIT = "split"
+    DOSES = "doses"
+    ONSET = "onset"
+    OUTCOMES = "outcomes"
     COPING = "coping"
     OVER_TIME = "over-time"
     PREDICTED = "predicted"
@@ -48,52 +69,133 @@ class Verdict(StrEnum):
     OPEN = "open"
 
 
+def _filters(*values: str | datetime | None) -> dict[str, str | date | None]:
+    names = ("brand", "board", "condition", "source", "since", "until")
+    days = (value.date() if isinstance(value, datetime) else value for value in values)
+    return dict(zip(names, days, strict=True))
+
+
+@app.command()
+def drugs(
+    board: Board = None,
+    condition: Condition = None,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
+    output: OutputOption = None,
+    force: ForceOption = False,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the forum's drugs: who takes each, who reports side effects, and whom it helped."""
+    from neat.evidence.wording import drug_rows
+    from neat.workflows.drug_evidence import discussed_drugs
+    from neat.workflows.drug_files import write_overview
+    from neat.workflows.evidence.cohorts import narrowed
+    from neat.workflows.evidence.tally import EVERY_DRUG
+
+    opened = _analysed(project)
+    filters: Any = _filters(None, board, condition, source, since, until)
+    among = narrowed(opened, EVERY_DRUG, **filters)
+    if output:
+        write_overview(opened, output, among=among)
+        return _wrote(output, as_json)
+    found = discussed_drugs(opened, among)
+    title = "Members, by the model's reading"
+    return print_json(found) if as_json else _print_rows(opened, title, drug_rows(found), 40)
+
+
 @app.command()
 def drug(
     name: NameArgument,
+    effect: Annotated[
+        str | None, typer.Option(help="Give doses, onset, coping and periods for this effect only.")
+    ] = None,
+    brand: Brand = None,
+    board: Board = None,
+    condition: Condition = None,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
     minimum: MinimumOption = 3,
     output: OutputOption = None,
     table: Annotated[
         TableName | None, typer.Option(help="The table to write. Default: effects; in XLSX, all.")
     ] = None,
+    quotes: QuotesOption = False,
     force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the side effects that members report for a drug, and how they cope."""
-    from neat.workflows.drug_evidence import drug_evidence
+    """Show what a drug's takers report, at which dose and how soon, who stops, and what helps."""
+    from neat.workflows.drug_evidence import drug_evidence, find_cohort
 
     opened = _analysed(project)
+    cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
+    if note := _brand_note(opened, name, cohort.brand):
+        say(note) if output or as_json else print_line(note)
     if output:
         from neat.workflows.drug_files import write_drug_tables
 
-        write_drug_tables(opened, name, output, table=table, minimum=minimum)
+        write_drug_tables(
+            opened, cohort, output, table=table, effect=effect, minimum=minimum, quotes=quotes
+        )
         return _wrote(output, as_json)
-    evidence = drug_evidence(opened, name, minimum=minimum)
-    return print_json(evidence) if as_json else _print_evidence(evidence)
+    evidence = drug_evidence(opened, cohort, effect=effect, minimum=minimum)
+    return print_json(evidence) if as_json else _print_evidence(opened, evidence)
 
 
 @app.command()
 def compare(
     name: NameArgument,
     other: NameArgument,
+    brand: Brand = None,
+    board: Board = None,
+    condition: Condition = None,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
+    other_brand: Brand = None,
+    other_board: Board = None,
+    other_condition: Condition = None,
+    other_source: Source = None,
+    other_since: Since = None,
+    other_until: Until = None,
     output: OutputOption = None,
     force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Set two drugs' reported side effects side by side."""
-    from neat.evidence.wording import comparison_rows
-    from neat.workflows.drug_evidence import compare_drugs, find_drug
+    """Set two drugs, two brands or any two cohorts side by side.
+
+    The --other options filter the second. Without any, it has the first's filters but for a brand.
+    """
+    from neat.evidence.wording import comparison_note, comparison_rows
+    from neat.workflows.drug_evidence import compare_drugs
     from neat.workflows.drug_files import write_comparison
+    from neat.workflows.evidence.cohorts import compared_cohorts
 
     opened = _analysed(project)
+    first, second = compared_cohorts(
+        opened,
+        name,
+        other,
+        _filters(brand, board, condition, source, since, until),
+        _filters(other_brand, other_board, other_condition, other_source, other_since, other_until),
+    )
+    for typed, side, option in ((name, first, "--brand"), (other, second, "--other-brand")):
+        if note := _brand_note(opened, typed, side.brand, option):
+            say(note) if output or as_json else print_line(note)
     if output:
-        write_comparison(opened, name, other, output)
+        write_comparison(opened, first, second, output)
         return _wrote(output, as_json)
-    compared = compare_drugs(opened, name, other)
-    rows = comparison_rows(compared, find_drug(opened, name), find_drug(opened, other))
-    return print_json(compared) if as_json else _print_rows("Members who report it", rows)
+    compared = compare_drugs(opened, first, second)
+    if as_json:
+        return print_json(compared)
+    if compared:
+        print_line(comparison_note(compared, first.label, second.label))
+    rows = comparison_rows(compared, first.label, second.label)
+    return _print_rows(opened, "Takers who report it", rows)
 
 
 @app.command()
@@ -102,19 +204,32 @@ def report(
     output: Annotated[
         Path, typer.Option("--output", "-o", help="An .html file, or .csv or .xlsx.")
     ],
-    quotes: Annotated[
-        bool, typer.Option("--quotes", help="Quote posts, which can be searched back to a person.")
-    ] = False,
+    figures: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Also write the figures as SVG files.")
+    ] = None,
+    brand: Brand = None,
+    board: Board = None,
+    condition: Condition = None,
+    source: Source = None,
+    since: Since = None,
+    until: Until = None,
+    quotes: QuotesOption = False,
     minimum: MinimumOption = 3,
     force: ForceOption = False,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a drug's evidence as one self-contained file that prints well."""
-    from neat.workflows.drug_files import write_report
+    from neat.workflows.drug_evidence import find_cohort
+    from neat.workflows.drug_files import write_figures, write_report
 
-    evidence = write_report(_analysed(project), name, output, quotes=quotes, minimum=minimum)
-    say(f"Wrote {output}")
+    opened = _analysed(project)
+    cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
+    if note := _brand_note(opened, name, cohort.brand):
+        say(note)
+    evidence = write_report(opened, cohort, output, quotes=quotes, minimum=minimum)
+    drawn = write_figures(opened, cohort, figures, minimum=minimum) if figures else []
+    say(f"Wrote {', '.join(map(str, (output, *drawn)))}")
     if as_json:
         print_json(evidence)
 
@@ -127,20 +242,20 @@ def signals(
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List the side effects that stand out for a drug and are not known to be listed."""
-    from neat.evidence.wording import signal_row
+    """List the side effects to read: not known to be listed, and standing out or serious."""
+    from neat.evidence.wording import no_comparator_note, signal_row
     from neat.workflows.drug_files import write_signals
-    from neat.workflows.knowledge import project_reference
-    from neat.workflows.signals import find_signals
+    from neat.workflows.signals import drugs_without_comparator, find_signals
 
     opened = _analysed(project)
+    if alone := drugs_without_comparator(opened):
+        (say if output or as_json else print_line)(no_comparator_note(alone))
     if output:
         write_signals(opened, output, minimum=minimum)
         return _wrote(output, as_json)
-    found, reference = find_signals(opened, minimum=minimum), project_reference(opened)
-    rows = [signal_row(signal, reference.built_in) for signal in found]
-    title = f"Standing out, and not in {reference.name}"
-    return print_json(found) if as_json else _print_rows(title, rows, len(rows))
+    found = find_signals(opened, minimum=minimum)
+    rows = [signal_row(signal) for signal in found]
+    return print_json(found) if as_json else _print_rows(opened, "Signals", rows, len(rows))
 
 
 @app.command("review-signal")
@@ -175,37 +290,64 @@ def _wrote(path: Path, as_json: bool) -> None:
     print_json({"file": path}) if as_json else say(f"Wrote {path}")
 
 
-def _print_evidence(evidence: "DrugEvidence") -> None:
+def _brand_note(project: "Project", name: str, chosen: str | None, option: str = "--brand") -> str:
+    """Says so when a brand's name is answered for the whole drug."""
+    from neat.evidence.wording import brand_note
+    from neat.workflows.evidence.cohorts import brand_named, find_drug
+
+    if chosen or not (brand := brand_named(project, name)):
+        return ""
+    return f'{brand_note(brand, find_drug(project, name))} For {brand} alone: {option} "{brand}"'
+
+
+def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
     from neat.evidence import wording
 
-    built_in, compared = evidence.reference_built_in, wording.strongest_first(evidence.effects)
     print_line(
-        f"{evidence.drug}: {evidence.discussing:,} members discuss it, and {evidence.reporting:,} "
-        f"report a side effect.\n{wording.CAUTION}\n{wording.reference_note(evidence)}"
+        f"{found.cohort.label}: discussed by {wording.counted(found.discussing, 'member')}, taken "
+        f"by {found.takers:,}, with side effects reported by {found.reporting:,}."
     )
-    if evidence.unclear:
-        print_line(f"Unclear: {wording.EXPLANATIONS['Unclear']}")
-    if built_in:
-        print_line("For a full table: neat reference fetch sider")
+    notes = [found.out_of_date, wording.CAUTION, wording.UNCHECKED, wording.reference_note(found)]
+    print_line("\n".join(filter(None, notes)))
+    part, effect = "Drug" if found.cohort.is_class else "Brand", found.effect or "any side effect"
+    compared = wording.disproportion_rows(wording.strongest_first(found.effects))
     sections = {
-        "Reported": wording.effect_rows(evidence.effects, evidence.unclear, built_in),
-        wording.ONLY_UNCLEAR: wording.only_unclear_rows(evidence.effects, evidence.unclear),
-        "Against other drugs": wording.disproportion_rows(compared, built_in),
-        "What helps": wording.coping_rows(evidence.coping),
-        "Predicted by NEAT, not stated": wording.prediction_rows(evidence.predicted, built_in),
+        f"By {part.lower()}": []
+        if found.cohort.brand
+        else wording.subgroup_rows(part, found.split),
+        "Reported": wording.effect_rows(found.effects),
+        "By organ class": wording.organ_class_rows(found.organ_classes),
+        wording.UNCOUNTED: wording.uncounted_rows(found.uncounted),
+        f"Takers who state a dose, and report {effect}": wording.subgroup_rows("Dose", found.doses),
+        "Time to onset": wording.onset_rows(found.onsets),
+        wording.course_note(found): wording.course_rows(wording.with_a_course(found.effects)),
+        "Did it help the illness?": wording.outcome_rows(found.outcomes),
+        "What helps": wording.coping_rows(found.coping),
+        "Against other drugs": compared if found.has_comparator else [],
+        "Predicted by NEAT, not stated": wording.prediction_rows(
+            found.predicted, found.reference_built_in
+        ),
     }
     for title, rows in sections.items():
-        print_line()
-        _print_rows(title, rows)
+        if rows or title == "Reported":
+            print_line()
+            _print_rows(project, title, rows)
+    if not found.has_comparator:
+        print_line(f"\n{wording.NO_COMPARATOR}")
+    if found.takers:
+        print_line(f"\n{wording.detail_accuracy(*wording.DETAIL_TITLES)}")
 
 
-def _print_rows(title: str, rows: list[dict[str, Any]], limit: int = SHOWN_ROWS) -> None:
+def _print_rows(
+    project: "Project", title: str, rows: list[dict[str, Any]], limit: int = SHOWN_ROWS
+) -> None:
+    from neat.evidence.wording import with_meddra
+    from neat.workflows.knowledge import standard_terms
+
     print_line(title if rows else f"{title}: none")
-    if rows:
-        cells = (
-            [f"{c:.1f}" if isinstance(c, float) else c for c in row.values()]
-            for row in rows[:limit]
-        )
-        print_table(list(rows[0]), cells)
+    if shown := with_meddra(rows[:limit], standard_terms(project)):
+        titles = [name for name in shown[0] if any(row[name] is not None for row in shown)]
+        cells = ([row[name] for name in titles] for row in shown)
+        print_table(titles, ([f"{c:.1f}" if isinstance(c, float) else c for c in r] for r in cells))
     if len(rows) > limit:
         print_line(f"... and {len(rows) - limit:,} more: use --json or --output")

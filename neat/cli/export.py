@@ -87,7 +87,7 @@ def mentions(
     query: Query = "",
     source: Source = None,
     details: Annotated[
-        bool, typer.Option(help="Add each mention's status, drug, effect and outcome.")
+        bool, typer.Option(help="Add each mention's status, drug, probability and course.")
     ] = False,
     mask: Mask = True,
     force: ForceOption = False,
@@ -99,6 +99,32 @@ def mentions(
 
     workflow = partial(export_mentions, wanted=_wanted(query, source), details=details, masked=mask)
     _run(workflow, project, output, as_json, if_empty="No mention was found.")
+
+
+@export.command()
+def cases(
+    output: TableFile,
+    force: ForceOption = False,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A row for each member, drug and side effect that is counted."""
+    from neat.workflows.export_tables import export_cases
+
+    _run(export_cases, project, output, as_json, if_empty="Nobody reports a side effect.")
+
+
+@export.command()
+def exposures(
+    output: TableFile,
+    force: ForceOption = False,
+    project: ProjectOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A row for each post in which the writer takes or took a drug."""
+    from neat.workflows.export_tables import export_exposures
+
+    _run(export_exposures, project, output, as_json, if_empty="Nobody says that they take a drug.")
 
 
 @export.command()

@@ -68,6 +68,7 @@ def evaluate_relevance(
     as_json: JsonOption = False,
 ) -> None:
     """Cross-validate classifiers on a target's labels, in ten folds by thread."""
+    from neat.intervals import p_value
     from neat.workflows import evaluate_relevance as workflow
 
     opened = open_project(project)
@@ -79,7 +80,14 @@ def evaluate_relevance(
         return print_json(found)
     print_line(f"{found.labels:,} labels, {found.positives:,} yes. Means of {found.folds} folds.\n")
     rows = [
-        [name, m.f1, m.precision, m.recall, f"{m.pooled.f1:.3f}", m.p_values and m.p_values["f1"]]
+        [
+            name,
+            m.f1,
+            m.precision,
+            m.recall,
+            f"{m.pooled.f1:.3f}",
+            m.p_values and p_value(m.p_values["f1"]),
+        ]
         for name, m in found.models.items()
     ]
     baseline = ["always yes", found.baseline_f1, found.positives / found.labels, 1.0, None, None]

@@ -27,7 +27,7 @@ class Cohort:
 
     @property
     def is_class(self) -> bool:
-        return self.drugs != (self.name,)
+        return len(self.drugs) > 1
 
     @property
     def limits(self) -> list[str]:

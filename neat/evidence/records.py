@@ -7,6 +7,17 @@ from neat.evidence.coping import Strategy
 from neat.evidence.disproportionality import Disproportion
 from neat.evidence.timeline import Period
 from neat.intervals import Estimate
+from neat.text.references.meddra import StandardTerm
+
+
+@dataclass(frozen=True)
+class DiscussedDrug:
+    drug: str
+    discussing: int
+    takers: int
+    reporting: int
+    outcomes: dict[str, int]  # takers who say that it helped, had no effect or made them worse
+    top_effects: list[str]
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,9 @@ class EffectEvidence:
     weighted: float | None  # members, each counted by credibility; None before NEAT is trained
     listed: bool | None  # None when the reference lacks the drug, or for an effect without a name
     listed_as: str | None  # the effect itself, or the near-synonym under which it is listed
+    reference: str | None  # the table that says so
+    reference_built_in: bool
+    term: StandardTerm
     disproportion: Disproportion | None
 
 
@@ -60,7 +74,7 @@ class Uncounted:
 
 @dataclass(frozen=True)
 class Subgroup:
-    """The takers of one brand, of one drug of a class, or at one dose."""
+    """The takers of a brand, of a class's drug or at a dose, or all of them for an organ class."""
 
     name: str
     takers: int
@@ -82,6 +96,15 @@ class Outcome:
     outcome: str  # helped, no_effect or worse
     members: int
     share: Estimate  # of those who state any
+
+
+@dataclass(frozen=True)
+class Flow:
+    """The posts that a cohort was drawn from."""
+
+    imported: int
+    about_the_drug: int  # before the cohort's filters
+    copies: int  # of the cohort's posts, those that count for the first writer of their text
 
 
 @dataclass(frozen=True)
@@ -125,12 +148,14 @@ class DrugEvidence(DrugSummary):
     unread: int  # posts of the project that are in no count yet
     has_comparator: bool  # other drugs have enough reports for an effect to stand out
     effects: list[EffectEvidence]
+    organ_classes: list[Subgroup]
     uncounted: list[Uncounted]
     unclear: dict[str, int]  # the `unclear` of `uncounted`, by effect
     split: list[Subgroup]  # by brand; for a class, by drug
+    outcomes: list[Outcome]
+    effect: str | None  # the one effect that the next four are about, if not any
     doses: list[Subgroup]
     onsets: list[Onset]
-    outcomes: list[Outcome]
     coping: list[Strategy]
     over_time: list[Period]
     predicted: list[Prediction]

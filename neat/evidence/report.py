@@ -1,16 +1,26 @@
-"""One drug's evidence as a single HTML file, with no scripts and nothing to load."""
+"""One drug's evidence as a single HTML file, with no scripts and nothing to load.
 
-import math
+It prints what a reader can use. The rest is in the tables that go with it.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from functools import partial
 
-import jinja2
+from markupsafe import Markup
 
-from neat.evidence import wording
-from neat.evidence.records import DrugEvidence, Signal
+from neat.evidence import statements, wording
+from neat.evidence.coping import OTHER_STRATEGIES, Strategy
+from neat.evidence.figures import FEWEST_TAKERS, draw_figures, sizeable_periods, templates
+from neat.evidence.records import DrugEvidence, Flow, Signal, Subgroup
+from neat.intervals import wilson
+from neat.text import mention_record
+from neat.text.references.meddra import StandardTerms
 
-CHARTED_EFFECTS = 15
+FEWEST_MEMBERS = 2  # for a row of its own
+MOST_ROWS = 12  # in a table beside the main one
+MOST_STRATEGIES = 4  # for one effect
 
 
 @dataclass(frozen=True)
@@ -20,68 +30,81 @@ class Provenance:
     written_on: str
     synthetic: bool
     minimum: int  # members, before an effect is compared with other drugs
+    flow: Flow
+    sources: dict[str, int]  # takers, the most first
+    boards: dict[str, int]
+    conditions: dict[str, int]
+    dates: str | None  # of the cohort's posts
+    comparators: dict[str, int]  # the other drugs' reporting members
     versions: dict[str, str]
     accuracy: list[wording.Row]
-
-
-class Axis(NamedTuple):
-    """From zero to a round number, in whole steps."""
-
-    top: float
-    ticks: list[float]
-
-
-def axis(highest: float) -> Axis:
-    rough = max(highest / 4, 1)
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= rough)
-    steps = max(1, math.ceil(highest / step))
-    return Axis(steps * step, [number * step for number in range(steps + 1)])
 
 
 def render_report(
     evidence: DrugEvidence,
     signals: list[Signal],
     provenance: Provenance,
+    terms: StandardTerms,
     quotes: dict[str, list[str]] | None = None,
 ) -> str:
     """`quotes` are by effect. Without them, the report holds no sentence from any post."""
-    built_in, charted = evidence.reference_built_in, evidence.effects[:CHARTED_EFFECTS]
-    compared = wording.strongest_first(evidence.effects)
-    most_discussing = max((period.discussing for period in evidence.over_time), default=0)
-    return _template().render(
-        drug=evidence,
-        provenance=provenance,
-        quotes=quotes,
-        wording=wording,
-        charted=charted,
-        share_axis=axis(max((100 * row.share.high for row in charted), default=0)),
-        member_axis=axis(most_discussing),
-        effects=wording.effect_rows(evidence.effects, evidence.unclear, built_in),
-        only_unclear=wording.only_unclear_rows(evidence.effects, evidence.unclear),
-        disproportion=wording.disproportion_rows(compared, built_in),
-        signals=[_signal_row(signal) for signal in signals],
-        coping=wording.coping_rows(evidence.coping),
-        periods=wording.period_rows(evidence.over_time),
-        predicted=wording.prediction_rows(evidence.predicted, built_in),
+    named = [row for row in evidence.effects if row.effect not in mention_record.NO_CONCEPT]
+    rare = [row for row in named if row.members < FEWEST_MEMBERS] if len(named) > MOST_ROWS else []
+    course = wording.with_a_course(evidence.effects)
+    course = [row for at, row in enumerate(course) if at < MOST_ROWS or row.serious]
+    figures = draw_figures(evidence, provenance.flow)
+    return (
+        templates()
+        .get_template("report.jinja")
+        .render(
+            drug=evidence,
+            provenance=provenance,
+            quotes=quotes,
+            wording=wording,
+            terms=terms,
+            limits={"record": mention_record, "copies": statements, "takers": FEWEST_TAKERS},
+            wilson=wilson,
+            with_meddra=partial(wording.with_meddra, terms=terms),
+            figures={name: Markup(svg) for name, svg in figures.items()},
+            named=named,
+            rare=[row.effect for row in rare],
+            effects=wording.effect_rows([row for row in evidence.effects if row not in rare]),
+            organ_classes=wording.organ_class_rows(evidence.organ_classes),
+            uncounted=wording.uncounted_rows(evidence.uncounted[:MOST_ROWS]),
+            split=_sizeable("Drug" if evidence.cohort.is_class else "Brand", evidence.split),
+            doses=_sizeable("Dose", evidence.doses),
+            onsets=wording.onset_rows(evidence.onsets)[:MOST_ROWS],
+            course=wording.course_rows(course),
+            outcomes=wording.outcome_rows(evidence.outcomes),
+            coping=wording.coping_rows(_shared_strategies(evidence.coping)),
+            disproportion=wording.disproportion_rows(wording.strongest_first(evidence.effects)),
+            signals=[_signal_row(signal) for signal in signals],
+            periods=wording.period_rows(sizeable_periods(evidence.over_time)),
+        )
     )
+
+
+def _sizeable(title: str, groups: Sequence[Subgroup]) -> tuple[list[wording.Row], list[Subgroup]]:
+    """Rows for the groups with enough takers for a share, and the other groups."""
+    large = [group for group in groups if group.takers >= FEWEST_TAKERS]
+    return wording.subgroup_rows(title, large), [group for group in groups if group not in large]
+
+
+def _shared_strategies(strategies: Sequence[Strategy]) -> list[Strategy]:
+    """The few most mentioned for each effect, of those that more than one member names."""
+    kept, seen = [], Counter[str | None]()
+    for row in strategies:
+        if row.name != OTHER_STRATEGIES and row.members >= FEWEST_MEMBERS:
+            seen[row.effect] += 1
+            if seen[row.effect] <= MOST_STRATEGIES:
+                kept.append(row)
+    return kept
 
 
 def _signal_row(signal: Signal) -> wording.Row:
-    return {
-        "Side effect": signal.effect,
-        "Reported by": signal.evidence.members if signal.evidence else 0,
-        "Review": wording.review_state(signal),
-        "Note": signal.reviews[-1].note if signal.reviews else None,
+    row = wording.signal_row(signal)
+    kept = {
+        title: row[title]
+        for title in ("Drug", "Side effect", "Members", "Serious", "Why", "Review")
     }
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("report.jinja")
+    return kept | {"Note": signal.reviews[-1].note if signal.reviews else None}

@@ -1,15 +1,33 @@
 """Evidence as tables of unrounded values, for CSV files and workbooks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from neat.corpus.writers.table import Table
 from neat.evidence.comparison import EffectComparison
-from neat.evidence.records import DrugEvidence, EffectEvidence, Signal
+from neat.evidence.records import DiscussedDrug, DrugEvidence, EffectEvidence, Signal, Subgroup
 from neat.intervals import Estimate
+from neat.text.references.meddra import StandardTerms
+
+TABLES = {
+    "effects": "Effects",
+    "organ-classes": "Organ classes",
+    "unclear": "Reports in no share",
+    "split": "Brands, or a class's drugs",
+    "doses": "Doses",
+    "onset": "Onset",
+    "outcomes": "Effect on the illness",
+    "coping": "What helps",
+    "over-time": "Over time",
+    "predicted": "Predicted",
+}
+# The tables that can be narrowed to one effect.
+BY_EFFECT = ("doses", "onset", "coping", "over-time")
+
+Columns = dict[str, type]
 
 
-def _interval(name: str) -> dict[str, type]:
+def _interval(name: str) -> Columns:
     return {name: float, f"{name}_low": float, f"{name}_high": float}
 
 
@@ -17,118 +35,178 @@ def _bounds(estimate: Estimate | None) -> list[float | None]:
     return [estimate.value, estimate.low, estimate.high] if estimate else [None] * 3
 
 
-_EFFECT_COLUMNS: dict[str, type] = {
-    "members": int,
-    "takers": int,
+def _counts(*names: str) -> Columns:
+    return dict.fromkeys(names, int)
+
+
+_DETAILS = ("clear", "likely", "possible", "passed", "stopped", "serious")
+_EFFECT_COLUMNS: Columns = {
+    **_counts("members", "takers"),
     **_interval("share"),
-    "posts": int,
-    "confirmed": int,
+    **_counts("posts", "confirmed", *_DETAILS),
     "weighted": float,
     "listed": bool,
     "listed_as": str,
-    **dict.fromkeys(("drug_with", "drug_without", "others_with", "others_without"), int),
+    "reference": str,
+    **_counts("drug_with", "drug_without", "others_with", "others_without"),
     "expected": float,
     **_interval("prr"),
     **_interval("ror"),
     **_interval("ic"),
 }
+_SUBGROUP_COLUMNS = _counts("takers", "reporting") | _interval("share")
 
 
 def _effect_cells(row: EffectEvidence | None) -> list[Any]:
     cells: list[Any] = []
     if row:
         cells += [row.members, row.share.n, *_bounds(row.share), row.posts, row.confirmed]
-        cells += [row.weighted, row.listed, row.listed_as]
+        cells += [getattr(row, detail) for detail in _DETAILS]
+        cells += [row.weighted, row.listed, row.listed_as, row.reference]
     if row and (found := row.disproportion):
         cells += [*found.counts, found.expected]
         cells += [*_bounds(found.prr), *_bounds(found.ror), *_bounds(found.ic)]
     return cells + [None] * (len(_EFFECT_COLUMNS) - len(cells))
 
 
-def drug_tables(evidence: DrugEvidence) -> dict[str, Table]:
-    """By name: effects, unclear, coping, over-time and predicted."""
+def _subgroup_cells(row: Subgroup) -> list[Any]:
+    return [row.name, row.takers, row.reporting, *_bounds(row.share)]
+
+
+def table_with_terms(
+    columns: Mapping[str, type], rows: Iterable[Sequence[Any]], terms: StandardTerms
+) -> Table:
+    """With the standard terms of the `effect` column, if there is one, after the others."""
+    if "effect" not in columns:
+        return Table.of_rows(columns, list(rows))
+    added = [
+        "organ_class",
+        *(["preferred_term", "meddra_code", "meddra_soc"] * bool(terms.release)),
+    ]
+    at, blank = list(columns).index("effect"), [None] * len(added)
+    cells = [[*row, *(terms[row[at]][: len(added)] if row[at] else blank)] for row in rows]
+    return Table.of_rows({**columns, **dict.fromkeys(added, str)}, cells)
+
+
+def drug_tables(evidence: DrugEvidence, terms: StandardTerms) -> dict[str, Table]:
+    """Each of TABLES. Every row starts with the drug and ends with the cohort's filters."""
+    effect = evidence.effect
+    parts: dict[str, tuple[Columns, Iterable[Sequence[Any]]]] = {
+        "effects": (
+            {"effect": str, **_EFFECT_COLUMNS, "discussing": int},
+            ([row.effect, *_effect_cells(row), evidence.discussing] for row in evidence.effects),
+        ),
+        "organ-classes": (
+            {"organ_class": str, **_SUBGROUP_COLUMNS},
+            map(_subgroup_cells, evidence.organ_classes),
+        ),
+        "unclear": (
+            {
+                "effect": str,
+                **_counts("unclear_members", "possible", "somebody_else", "withdrawal"),
+            },
+            (
+                [r.effect, r.unclear, r.possible, r.somebody_else, r.withdrawal]
+                for r in evidence.uncounted
+            ),
+        ),
+        "split": ({"part": str, **_SUBGROUP_COLUMNS}, map(_subgroup_cells, evidence.split)),
+        "doses": (
+            {"dose": str, **_SUBGROUP_COLUMNS, "effect": str},
+            ([*_subgroup_cells(row), effect] for row in evidence.doses),
+        ),
+        "onset": (
+            {"effect": str, "onset": str, "members": int},
+            ([row.effect, row.onset, row.members] for row in evidence.onsets),
+        ),
+        "outcomes": (
+            {"outcome": str, **_counts("members", "stating"), **_interval("share")},
+            ([r.outcome, r.members, r.share.n, *_bounds(r.share)] for r in evidence.outcomes),
+        ),
+        "coping": (
+            dict.fromkeys(("effect", "strategy", "wordings"), str)
+            | _counts("members", "used", "helped", "not_helped")
+            | _interval("helped_share"),
+            (
+                [
+                    *(row.effect, row.name, "; ".join(row.wordings), row.members, row.used),
+                    *(row.helped, row.not_helped, *_bounds(row.helped_share)),
+                ]
+                for row in evidence.coping
+            ),
+        ),
+        "over-time": (
+            {"period": str, "discussing": int, **_SUBGROUP_COLUMNS, "effect": str},
+            (
+                [row.name, row.discussing, row.takers, row.reporting, *_bounds(row.share), effect]
+                for row in evidence.over_time
+                if row.discussing
+            ),
+        ),
+        "predicted": (
+            {"effect": str, **_counts("threads", "out_of"), "share_elsewhere": float}
+            | {"members": int, "listed": bool},
+            (
+                [row.effect, row.threads, row.out_of, row.elsewhere, row.members, row.listed]
+                for row in evidence.predicted
+            ),
+        ),
+    }
     return {
-        "effects": _effects(evidence),
-        "unclear": _unclear(evidence),
-        "coping": _coping(evidence),
-        "over-time": _over_time(evidence),
-        "predicted": _predicted(evidence),
+        name: table_with_terms(
+            {"drug": str, **columns, "cohort": str},
+            ([evidence.drug, *row, evidence.cohort.label] for row in rows),
+            terms,
+        )
+        for name, (columns, rows) in parts.items()
     }
 
 
-def _effects(evidence: DrugEvidence) -> Table:
-    columns = {"drug": str, "effect": str, **_EFFECT_COLUMNS, "reference": str}
-    rows = [[r.drug, r.effect, *_effect_cells(r), evidence.reference] for r in evidence.effects]
-    return Table.of_rows(columns, rows)
-
-
-def _unclear(evidence: DrugEvidence) -> Table:
-    rows = [[evidence.drug, *count] for count in evidence.unclear.items()]
-    return Table.of_rows({"drug": str, "effect": str, "unclear_members": int}, rows)
-
-
-def _coping(evidence: DrugEvidence) -> Table:
-    names = dict.fromkeys(("drug", "effect", "strategy", "wordings"), str)
-    counts = dict.fromkeys(("members", "helped", "not_helped"), int)
+def overview_table(drugs: Iterable[DiscussedDrug]) -> Table:
+    outcomes = ("helped", "no_effect", "worse")
+    columns = {"drug": str, **_counts("discussing", "takers", "reporting", *outcomes)}
     rows = [
         [
-            *(evidence.drug, row.effect, row.name, "; ".join(row.wordings)),
-            *(row.members, row.helped, row.not_helped, *_bounds(row.helped_share)),
+            *(row.drug, row.discussing, row.takers, row.reporting),
+            *(row.outcomes.get(outcome, 0) for outcome in outcomes),
+            "; ".join(row.top_effects),
         ]
-        for row in evidence.coping
+        for row in drugs
     ]
-    return Table.of_rows({**names, **counts, **_interval("helped_share")}, rows)
+    return Table.of_rows(columns | {"most_reported": str}, rows)
 
 
-def _over_time(evidence: DrugEvidence) -> Table:
-    columns = {"drug": str, "period": str, "discussing": int, "reporting": int}
-    rows = [
-        [evidence.drug, row.name, row.discussing, row.reporting, *_bounds(row.share)]
-        for row in evidence.over_time
-    ]
-    return Table.of_rows(columns | _interval("share"), rows)
-
-
-def _predicted(evidence: DrugEvidence) -> Table:
-    columns = {"drug": str, "effect": str, "threads": int, "out_of": int}
-    rows = [
-        [evidence.drug, row.effect, row.threads, row.out_of, row.elsewhere, row.members, row.listed]
-        for row in evidence.predicted
-    ]
-    return Table.of_rows(columns | {"share_elsewhere": float, "members": int, "listed": bool}, rows)
-
-
-def comparison_table(compared: Iterable[EffectComparison], drug: str, other: str) -> Table:
+def comparison_table(
+    compared: Iterable[EffectComparison], first: str, second: str, terms: StandardTerms
+) -> Table:
     columns = {
         "effect": str,
         "drug": str,
-        "members": int,
-        "discussing": int,
+        **_counts("members", "takers"),
         **_interval("share"),
         "other_drug": str,
-        "other_members": int,
-        "other_discussing": int,
+        **_counts("other_members", "other_takers"),
         **_interval("other_share"),
         **_interval("difference"),
     }
     rows = [
         [
-            *(row.effect, drug, row.members, row.share.n, *_bounds(row.share)),
-            *(other, row.other_members, row.other_share.n, *_bounds(row.other_share)),
+            *(row.effect, first, row.members, row.share.n, *_bounds(row.share)),
+            *(second, row.other_members, row.other_share.n, *_bounds(row.other_share)),
             *_bounds(row.difference),
         ]
         for row in compared
     ]
-    return Table.of_rows(columns, rows)
+    return table_with_terms(columns, rows, terms)
 
 
-def signal_table(signals: Iterable[Signal], reference: str) -> Table:
+def signal_table(signals: Iterable[Signal], terms: StandardTerms) -> Table:
     columns = {
         "drug": str,
         "effect": str,
         **_EFFECT_COLUMNS,
-        "reference": str,
         "meets_rule": bool,
+        "reasons": str,
         "also_treated": bool,
         "verdict": str,
         "note": str,
@@ -136,10 +214,10 @@ def signal_table(signals: Iterable[Signal], reference: str) -> Table:
     }
     rows = [
         [
-            *(row.drug, row.effect, *_effect_cells(row.evidence), reference),
-            *(row.current, row.treated, row.verdict),
+            *(row.drug, row.effect, *_effect_cells(row.evidence)),
+            *(row.current, "; ".join(row.reasons), row.treated, row.verdict),
             *((row.reviews[-1].note, row.reviews[-1].reviewer) if row.reviews else (None, None)),
         ]
         for row in signals
     ]
-    return Table.of_rows(columns, rows)
+    return table_with_terms(columns, rows, terms)

@@ -5,7 +5,7 @@ Wherever a function takes a `drug`, that is a name or a cohort from `find_cohort
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from db import evidence as queries
 from neat.errors import NeatError
@@ -15,6 +15,7 @@ from neat.evidence.coping import OTHER_STRATEGIES, Strategy, group_wordings, hel
 from neat.evidence.details import ONSETS, dose_labels, dose_order
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import (
+    DiscussedDrug,
     DrugEvidence,
     DrugSummary,
     EffectEvidence,
@@ -29,38 +30,35 @@ from neat.intervals import wilson
 from neat.text.lexicon.word_lists import word_lists
 from neat.text.mention_record import NO_CONCEPT, UNCODED
 from neat.text.vocabulary import Drug
-from neat.workflows.evidence.cohorts import as_cohort, brand_named, find_cohort, find_drug
+from neat.workflows.evidence.cohorts import as_cohort, compared_cohorts, find_cohort, find_drug
 from neat.workflows.evidence.counting import staleness, unread_posts
-from neat.workflows.evidence.effects import effect_evidence, without_comparator
+from neat.workflows.evidence.effects import answering_table, effect_evidence, without_comparator
 from neat.workflows.evidence.predictions import drug_predictions
-from neat.workflows.evidence.tally import StoredTopic, Tally
-from neat.workflows.knowledge import project_reference, project_vocabulary
+from neat.workflows.evidence.tally import EVERY_DRUG, StoredTopic, Tally
+from neat.workflows.knowledge import project_reference, project_vocabulary, standard_terms
 from neat.workflows.project import Project
 
 __all__ = ["Cohort", "compare_drugs", "drug_evidence", "find_cohort", "find_drug"]
 
 TOP_EFFECTS = 3
+NOT_IN_MEDDRA = "No MedDRA term"
 OUTCOMES = ("helped", "no_effect", "worse")
 
 
-@dataclass(frozen=True)
-class DiscussedDrug:
-    drug: str
-    discussing: int
-    takers: int
-    reporting: int
-    outcomes: dict[str, int]  # takers who say that it helped, had no effect or made them worse
-    top_effects: list[str]
-
-
 def drug_evidence(
-    project: Project, name: str | Cohort, *, minimum: int = MINIMUM_REPORTS, quotes: bool = True
+    project: Project,
+    name: str | Cohort,
+    *,
+    effect: str | None = None,
+    minimum: int = MINIMUM_REPORTS,
+    quotes: bool = True,
 ) -> DrugEvidence:
     """Everything about one drug, class or cohort. A brand's name stands for the whole drug.
 
-    Effects with fewer than `minimum` members are listed, but not compared with other drugs.
-    Without `quotes`, the result holds none of any post's words.
+    `effect` narrows the doses, onsets, coping and periods. Effects with fewer than `minimum`
+    members are not compared with other drugs. Without `quotes`, it holds no words of any post.
     """
+    effect = find_effect(project, effect) if effect else None
     cohort = as_cohort(project, name)
     uncounted = uncounted_reports(project, cohort)
     unclear = sorted(uncounted, key=lambda row: (-row.unclear, row.effect))
@@ -68,34 +66,44 @@ def drug_evidence(
         **vars(drug_summary(project, cohort)),
         out_of_date=staleness(project),
         unread=unread_posts(project),
-        has_comparator=not without_comparator(Tally(project, cohort)),
+        has_comparator=has_comparator(project, cohort),
         effects=drug_effects(project, cohort, minimum=minimum),
+        organ_classes=organ_classes(project, cohort),
         uncounted=uncounted,
         unclear={row.effect: row.unclear for row in unclear if row.unclear},
         split=drug_split(project, cohort),
-        doses=drug_doses(project, cohort),
-        onsets=drug_onsets(project, cohort),
         outcomes=drug_outcomes(project, cohort),
-        coping=drug_coping(project, cohort, quotes=quotes),
-        over_time=reports_over_time(project, cohort),
+        effect=effect,
+        doses=drug_doses(project, cohort, effect),
+        onsets=drug_onsets(project, cohort, effect),
+        coping=drug_coping(project, cohort, effect, quotes=quotes),
+        over_time=reports_over_time(project, cohort, effect),
         predicted=drug_predictions(project, cohort),
     )
 
 
-def discussed_drugs(project: Project) -> list[DiscussedDrug]:
-    """The drugs in the forum, the most discussed first."""
-    tally = Tally(project)
+def find_effect(project: Project, name: str) -> str:
+    if effect := name if name in NO_CONCEPT else project_vocabulary(project).resolve_effect(name):
+        return effect
+    raise NeatError(f"NEAT knows no side effect called {name[:100]!r}. Check the spelling.")
+
+
+def discussed_drugs(project: Project, among: Cohort = EVERY_DRUG) -> list[DiscussedDrug]:
+    """The drugs in the forum, the most discussed first. `among` is EVERY_DRUG with any filters."""
+    tally = Tally(project, among)
 
     def count() -> list[DiscussedDrug]:
         discussing, takers, reporting = map(
             tally.by_unit, (Kind.DISCUSSES, Kind.TAKES, Kind.REPORTS_ANY)
         )
         effects, outcomes = defaultdict(list), defaultdict[str, dict[str, int]](dict)
-        for topic in sorted(tally.topics(Kind.REPORTS), key=lambda t: (-t.members, t.effect)):
-            if topic.effect not in NO_CONCEPT:
-                effects[topic.drug].append(topic.effect)
-        for topic in tally.topics(Kind.OUTCOME):
-            outcomes[topic.drug][topic.value] = topic.members
+        reports = tally.members(tally.topics(Kind.REPORTS), tally.pair)
+        for drug, effect in sorted(reports, key=lambda pair: (-reports[pair], pair)):
+            if effect not in NO_CONCEPT:
+                effects[drug].append(effect)
+        stated = tally.members(tally.topics(Kind.OUTCOME), lambda topic: (topic.drug, topic.value))
+        for (drug, outcome), members in stated.items():
+            outcomes[drug][outcome] = members
         return [
             DiscussedDrug(
                 drug,
@@ -108,29 +116,29 @@ def discussed_drugs(project: Project) -> list[DiscussedDrug]:
             for drug in sorted(discussing, key=lambda drug: (-discussing[drug], drug))
         ]
 
-    return project.memory.get("discussed drugs", tally.token, count)
+    return project.memory.get(f"discussed drugs, {bool(among.limits)}", (tally.token, among), count)
 
 
 def drug_summary(project: Project, drug: str | Cohort) -> DrugSummary:
     tally, reference = _tally(project, drug), project_reference(project)
     cohort = tally.cohort
     known = project_vocabulary(project).drugs.get(cohort.name, Drug(cohort.name))
-    tables = {table for each in cohort.drugs if (table := reference.source_of(each))}
+    table, built_in = answering_table(reference, cohort.drugs)
     return DrugSummary(
         drug=cohort.name,
         cohort=cohort,
         drug_class=known.drug_class,
         synonyms=known.synonyms,
-        posts=tally.posts(tally.topics(Kind.DISCUSSES), lambda _: 0).get(0, 0),
+        posts=tally.total_posts(Kind.DISCUSSES),
         discussing=tally.total(Kind.DISCUSSES),
         takers=tally.total(Kind.TAKES),
         reporting=tally.total(Kind.REPORTS_ANY),
         stopped=tally.total(Kind.STOPPED),
         serious=tally.total(Kind.SERIOUS_ANY),
         anonymous=tally.about(Kind.DISCUSSES, queries.count_authorless),
-        reference=" and ".join(sorted(tables)) or reference.name,
-        reference_built_in=reference.built_in or any(map(reference.is_built_in_for, cohort.drugs)),
-        in_reference=bool(tables),
+        reference=table or reference.name,
+        reference_built_in=built_in,
+        in_reference=table is not None,
     )
 
 
@@ -140,10 +148,26 @@ def drug_effects(
     return effect_evidence(_tally(project, drug), minimum)
 
 
-def reported_effects(project: Project, drug: str | Cohort) -> list[str]:
-    """Only the names, the most reported first."""
-    members = _tally(project, drug).by_effect(Kind.REPORTS)
+def has_comparator(project: Project, drug: str | Cohort) -> bool:
+    """Whether other drugs have enough reports for an effect to stand out."""
+    return not without_comparator(_tally(project, drug))
+
+
+def effect_names(project: Project, drug: str | Cohort) -> list[str]:
+    """The effects that members report or cope with, the most reported first."""
+    tally = _tally(project, drug)
+    members = dict.fromkeys(tally.by_effect(Kind.COPING).keys() - {""}, 0)
+    members |= tally.by_effect(Kind.REPORTS)
     return sorted(members, key=lambda effect: (effect in NO_CONCEPT, -members[effect], effect))
+
+
+def organ_classes(project: Project, drug: str | Cohort) -> list[Subgroup]:
+    """The takers with any effect in each class: MedDRA's where it is loaded, else NEAT's own."""
+    tally = _tally(project, drug)
+    named = [topic for topic in tally.topics(Kind.REPORTS) if topic.effect not in NO_CONCEPT]
+    reporting = tally.members(named, value_names(tally, Kind.REPORTS))
+    found = _subgroups(dict.fromkeys(reporting, tally.total(Kind.TAKES)), reporting)
+    return sorted(found, key=lambda row: (-row.reporting, row.name))
 
 
 def uncounted_reports(project: Project, drug: str | Cohort) -> list[Uncounted]:
@@ -196,13 +220,13 @@ def _subgroups(takers: dict[str, int], reporting: dict[str, int]) -> list[Subgro
     ]
 
 
-def drug_onsets(project: Project, drug: str | Cohort) -> list[Onset]:
+def drug_onsets(project: Project, drug: str | Cohort, effect: str | None = None) -> list[Onset]:
     """How soon each effect began, for the members who say. The effect with most comes first."""
     tally = _tally(project, drug)
     stated = tally.by_effect(Kind.ONSET)
     members = tally.members(tally.topics(Kind.ONSET), lambda topic: (topic.effect, topic.value))
     return sorted(
-        (Onset(*key, count) for key, count in members.items()),
+        (Onset(*key, count) for key, count in members.items() if effect in (None, key[0])),
         key=lambda r: (r.effect in NO_CONCEPT, -stated[r.effect], r.effect, ONSETS.index(r.onset)),
     )
 
@@ -218,7 +242,9 @@ def drug_outcomes(project: Project, drug: str | Cohort) -> list[Outcome]:
     ]
 
 
-def drug_coping(project: Project, drug: str | Cohort, *, quotes: bool = True) -> list[Strategy]:
+def drug_coping(
+    project: Project, drug: str | Cohort, effect: str | None = None, *, quotes: bool = True
+) -> list[Strategy]:
     """Effect by effect, the most mentioned first; strategies without an effect come last.
 
     Without `quotes`, those that are named in a post's own words are pooled as "something else".
@@ -244,6 +270,7 @@ def drug_coping(project: Project, drug: str | Cohort, *, quotes: bool = True) ->
                 helped_share(helped[row], not_helped[row]),
             )
             for row in members
+            if effect in (None, row[0])
         ),
         key=lambda s: (
             *(s.effect is None, s.effect in NO_CONCEPT, -per_effect[s.effect or ""], s.effect),
@@ -253,7 +280,15 @@ def drug_coping(project: Project, drug: str | Cohort, *, quotes: bool = True) ->
 
 
 def value_names(tally: Tally, kind: Kind, *, quotes: bool = True) -> Callable[[StoredTopic], str]:
-    """What a topic's value is shown as. Like doses and like strategies share one name."""
+    """What a topic's value is shown as. Like doses and like strategies share one name.
+
+    A report's is its organ class.
+    """
+    if kind == Kind.REPORTS:
+        terms = standard_terms(tally.project)
+        if terms.release:
+            return lambda topic: terms[topic.effect].system_organ_class or NOT_IN_MEDDRA
+        return lambda topic: terms[topic.effect].organ_class
     if kind in (Kind.DOSE, Kind.AT_DOSE):
         doses: dict[str, dict[str, int]] = defaultdict(dict)
         for topic in tally.topics(Kind.DOSE):
@@ -285,20 +320,6 @@ def reports_over_time(
     reports = tally.ids(Kind.REPORTS, effect) if effect else tally.ids(Kind.REPORTS_ANY)
     topics = (tally.ids(Kind.DISCUSSES), tally.ids(Kind.TAKES), reports)
     return timeline(*(tally.ask(queries.dates_and_reporters, ids, tally.filters) for ids in topics))
-
-
-def compared_cohorts(
-    project: Project, first: str | Cohort, second: str | Cohort
-) -> tuple[Cohort, Cohort]:
-    """Two brands of one drug stand for those brands. Otherwise a brand stands for its drug."""
-    one, other = as_cohort(project, first), as_cohort(project, second)
-    if one == other and isinstance(first, str) and isinstance(second, str):
-        brands = brand_named(project, first), brand_named(project, second)
-        if all(brands):
-            one, other = replace(one, brand=brands[0]), replace(other, brand=brands[1])
-    if one == other:
-        raise NeatError(f"The two sides are both {one.label}. Choose another drug or a filter.")
-    return one, other
 
 
 def compare_drugs(

@@ -11,6 +11,7 @@ from db import evidence as queries
 from neat.evidence.cohort import Cohort
 from neat.evidence.statements import Kind, coded_effect, report_kind
 from neat.evidence.timeline import Period
+from neat.text.mention_record import NO_CONCEPT
 from neat.text.snippets import snippet
 from neat.workflows.discovery_results import discovery_state
 from neat.workflows.drug_evidence import value_names
@@ -55,7 +56,7 @@ def posts_behind(
     effect: str | None = None,
     value: str | None = None,
 ) -> Backing:
-    """The posts of one count. `value` is a dose, an onset, an outcome or a strategy.
+    """The posts of one count. `value` is an organ class, dose, onset, outcome or strategy.
 
     None stands for any effect or value, and an empty `effect` for a strategy that names none.
     """
@@ -64,6 +65,8 @@ def posts_behind(
     topics = [
         t for t in tally.topics(kind) if effect in (None, t.effect) and value in (None, name(t))
     ]
+    if kind == Kind.REPORTS and value:
+        topics = [topic for topic in topics if topic.effect not in NO_CONCEPT]
     found = Backing(*tally.posts_and_reporters(t.id for t in topics), _marker(tally, kind, topics))
     if kind in (Kind.POSSIBLE, Kind.UNCLEAR):
         return found.without_members_of(posts_behind(project, tally.cohort, Kind.REPORTS, effect))

@@ -1,4 +1,4 @@
-"""Export posts, mentions and members, as .csv, .jsonl, .xlsx or .parquet."""
+"""Export posts, mentions, cases, exposures and members, as .csv, .jsonl, .xlsx or .parquet."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from db import exports as queries
 from neat.corpus.privacy.masking import MASK
 from neat.corpus.writers.table import Columns, Table
 from neat.progress import Progress, silent
+from neat.text.mention_record import Status
 from neat.workflows.exports.output_files import Exported, PathLike, save_table
 from neat.workflows.exports.rows import POST_COLUMNS, PostRows, cells
 from neat.workflows.labels import list_targets
@@ -30,7 +31,12 @@ MENTION_COLUMNS: dict[str, type] = {
     "concept": str,
     "negated": bool,
 }
-MENTION_DETAILS = dict.fromkeys(("status", "drug", "effect", "outcome"), str)
+MENTION_DETAILS: dict[str, type] = {
+    **dict.fromkeys(("status", "drug", "effect", "outcome"), str),
+    "probability": float,
+    **dict.fromkeys(("whose", "onset"), str),
+    **dict.fromkeys(("passed", "serious", "confirmed", "counted"), bool),
+}
 MEMBER_COLUMNS: dict[str, type] = {
     "source": str,
     "author": str,
@@ -105,17 +111,42 @@ def export_mentions(
 
 
 def _mentions(project: Project, ids: list[int], post: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+    from neat.evidence.details import onset_of
+    from neat.evidence.statements import Kind, report_kind
+    from neat.workflows.evidence.counting import denied_posts
+
     posts = dict(
         zip(ids, zip(post["source"], post["post_id"], post["text"], strict=True), strict=True)
     )
     with project.derived.read() as connection:
-        found = queries.mention_rows(connection, ids)
-    for post_id, start, end, kind, concept, status, *rest in found:
+        found: Any = queries.mention_rows(connection, ids)
+    denied = denied_posts(project)
+    for row in found:
+        post_id, start, end, kind, concept, status, *read, onset, passed, serious, confirmed = row
         source, key, text = posts[post_id]
         covered = text[start:end]
         # What the vocabulary lacks is named in the post's own words, which could undo a mask.
         name = covered if MASK * 3 in covered else concept
-        yield source, key, start, end, covered, kind, name, status == "negated", status, *rest
+        stands = kind == "effect" and (confirmed or post_id not in denied)
+        yield (
+            *(source, key, start, end, covered, kind, name, status == Status.NEGATED, status),
+            *(*read, onset and onset_of(onset), passed, serious, confirmed),
+            stands and report_kind(row) == Kind.REPORTS,
+        )
+
+
+def export_cases(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:
+    """A row for each member, drug and effect that the evidence counts."""
+    from neat.workflows.exports.cases import case_table  # slow to import
+
+    return save_table(case_table(project, progress), path)
+
+
+def export_exposures(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:
+    """A row for each post and each drug that its writer takes or took."""
+    from neat.workflows.exports.cases import exposure_table
+
+    return save_table(exposure_table(project, progress), path)
 
 
 def export_members(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:

@@ -42,11 +42,9 @@ def find_signals(project: Project, *, minimum: int = MINIMUM_REPORTS) -> list[Si
     ]
 
 
-def drugs_without_comparator(project: Project, *, minimum: int = MINIMUM_REPORTS) -> list[str]:
+def drugs_without_comparator(project: Project) -> list[str]:
     """The drugs for which nothing can stand out, because other drugs have too few reports."""
-    tally = Tally(project)
-    reporting = tally.by_unit(Kind.REPORTS_ANY)
-    return [drug for drug in without_comparator(tally) if reporting[drug] >= minimum]
+    return without_comparator(Tally(project))
 
 
 def _reasons(tally: Tally, minimum: int) -> dict[Pair, list[str]]:

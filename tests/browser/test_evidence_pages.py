@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from playwright.sync_api import expect
 from neat.workflows.project import open_project
 from neat.workflows.signals import find_signals
 from neat.workflows.vocabulary_edits import list_edits, undo_edit
-from tests.evidence_support import HOSTILE, small_forum
+from tests.evidence_support import HOSTILE, small_forum, small_study
 from tests.harness import Server
 from tests.reference_support import write_unknown_words
 
@@ -14,6 +15,7 @@ from tests.reference_support import write_unknown_words
 @pytest.fixture(scope="module")
 def forum(tmp_path_factory):
     project = small_forum(open_project(tmp_path_factory.mktemp("evidence"), create=True))
+    small_study(project, prefix="s", analysed=True)
     yield project
     project.close()
 
@@ -29,10 +31,10 @@ def test_from_a_brand_to_the_posts_behind_a_number_and_a_report(page, url):
     page.get_by_role("combobox", name="Drug or brand").fill("glucoph")
     page.get_by_role("option", name="metformin").click()
     nausea = page.get_by_label("Reported side effects").get_by_role("row", name="nausea")
-    expect(nausea).to_contain_text("20% (5.7 to 51)")
+    expect(page.get_by_text("off in both directions")).to_be_visible()
 
     drawer = page.get_by_role("dialog")
-    nausea.get_by_role("button", name="2", exact=True).click()
+    nausea.get_by_role("button", name="2", exact=True).first.click()
     expect(drawer).to_contain_text("3 posts by 2 members")
     page.reload()
     expect(drawer.get_by_text(HOSTILE).first).to_be_visible()
@@ -40,27 +42,55 @@ def test_from_a_brand_to_the_posts_behind_a_number_and_a_report(page, url):
     drawer.get_by_role("button", name="Close").click()
     expect(drawer).to_be_hidden()
 
-    page.get_by_role("button", name="Report and tables").click()
+    page.get_by_role("button", name="Report").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Report (HTML)").click()
-    assert "50% (24 to 76)" in Path(download.value.path()).read_text(encoding="utf-8")
+    assert "tinnitus" in Path(download.value.path()).read_text(encoding="utf-8")
 
 
-def test_each_view_of_a_drug(page, url):
-    page.goto(f"{url}/drugs?drug=Glucophage&other=sertraline")
-    views = {
-        "Against other drugs": "undefined",
-        "What helps": "take with food",
-        "Side by side": "headache",
-        "Over time": "2024-03",
-    }
-    for view, text in views.items():
+def test_each_view_of_a_drug_opens_its_posts(page, url):
+    page.goto(f"{url}/drugs?drug=Rybelsus")
+    expect(page.get_by_text("These counts are for all semaglutide")).to_be_visible()
+    drawer = page.get_by_role("dialog")
+    for view, table, row, title in (
+        ("Dose and onset", "Doses", "0.5 mg", "Semaglutide at 0.5 mg"),
+        ("Outcomes", "Effect on the illness", "No effect", "for the illness: no effect"),
+        ("What helps", "Coping strategies", "ginger", "Ginger, for nausea"),
+        ("Over time", "Members by period", "2024-01", "Posts about semaglutide, 2024-01"),
+    ):
         page.get_by_role("tab", name=view).click()
-        expect(page.get_by_role("table")).to_contain_text(text)
-    page.locator(".barlayer .trace").first.locator("path").last.click(
-        position={"x": 9, "y": 9}, force=True
-    )
-    expect(page.get_by_role("dialog")).to_contain_text("9 posts by 9 members")
+        page.get_by_role("table", name=table).get_by_role("button", name=row).click()
+        expect(drawer).to_contain_text(title)
+        expect(drawer).to_contain_text(re.compile(r"\d posts? by \d member"))
+        page.go_back()
+        expect(drawer).to_be_hidden()
+
+
+def test_two_brands_side_by_side_and_a_zero_opens_nothing(page, url):
+    page.goto(f"{url}/drugs?drug=semaglutide&view=Side+by+side")
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_role("combobox", name="Brand", exact=True).click()
+    page.get_by_role("option", name="Ozempic").click()
+    expect(page.get_by_role("button", name="Brand: Ozempic")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("combobox", name="Compare with").fill("wegov")
+    page.get_by_role("option", name="Wegovy", exact=True).click()
+    vomiting = page.get_by_role("row", name="vomiting")
+    vomiting.get_by_role("cell", name="0", exact=True).click()
+    vomiting.get_by_role("button", name="1", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Vomiting on Wegovy")
+
+
+def test_back_in_the_drawer_returns_to_the_same_posts(page, url):
+    page.goto(f"{url}/drugs?drug=sertraline&posts=reports&effect=headache")
+    drawer = page.get_by_role("dialog")
+    drawer.get_by_role("button", name="Next").click()
+    expect(drawer).to_contain_text("Page 2 of 3")
+    drawer.get_by_role("link", name="Zoloft").first.click()
+    expect(drawer).to_be_hidden()
+    page.go_back()
+    expect(drawer).to_contain_text("Headache on sertraline")
+    expect(drawer).to_contain_text("Page 2 of 3")
 
 
 def test_a_signal_is_reviewed_with_a_note(page, url, forum):
@@ -70,6 +100,10 @@ def test_a_signal_is_reviewed_with_a_note(page, url, forum):
     drawer.get_by_role("button", name="Dismiss").click()
     expect(drawer).to_contain_text("Add a note")
     drawer.get_by_label("Note").fill("All in one week")
+    drawer.get_by_role("link", name="Metformin gave me").first.click()
+    expect(drawer).to_be_hidden()
+    page.go_back()
+    expect(drawer.get_by_label("Note")).to_have_value("All in one week")
     drawer.get_by_role("button", name="Dismiss").click()
     expect(page.get_by_text("Dismissed (1)")).to_be_visible()
     expect(drawer).to_be_hidden()

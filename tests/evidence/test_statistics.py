@@ -19,7 +19,7 @@ from neat.evidence.disproportionality import (
     proportional_reporting_ratio,
     reporting_odds_ratio,
 )
-from neat.evidence.report import axis
+from neat.evidence.figures import axis
 from neat.evidence.timeline import timeline
 from neat.intervals import wilson
 

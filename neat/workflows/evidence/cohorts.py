@@ -1,9 +1,10 @@
 """From the names that a user types to a cohort. A near miss is suggested, never assumed."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import date
+from typing import Any
 
 from db import evidence as queries
 from neat.errors import NeatError
@@ -46,9 +47,19 @@ def brand_named(project: Project, name: str) -> str | None:
     return brand_in(name, drug, brands_of(drug, vocabulary))
 
 
-def find_cohort(
+def find_cohort(project: Project, name: str, **filters: Any) -> Cohort:
+    """A drug or a class, narrowed by the filters of `narrowed`.
+
+    A brand as `name` stands for the whole drug.
+    """
+    drug = find_drug(project, name)
+    whole = Cohort(drug, (drug, *project_vocabulary(project).drugs_in_class(drug)))
+    return narrowed(project, whole, **filters)
+
+
+def narrowed(
     project: Project,
-    name: str,
+    whole: Cohort,
     *,
     brand: str | None = None,
     source: str | None = None,
@@ -57,9 +68,8 @@ def find_cohort(
     since: date | None = None,
     until: date | None = None,
 ) -> Cohort:
-    """A drug or a class, narrowed by the filters. A brand as `name` stands for the whole drug."""
-    vocabulary, drug = project_vocabulary(project), find_drug(project, name)
-    whole = Cohort(drug, (drug, *vocabulary.drugs_in_class(drug)))
+    """The cohort with these filters, whose names may differ from the forum's in case."""
+    vocabulary, drug = project_vocabulary(project), whole.name
     if since and until and since > until:
         raise NeatError(f"The first day, {since}, is after the last, {until}. Swap them.")
     if brand is not None:
@@ -77,6 +87,39 @@ def find_cohort(
 
 def as_cohort(project: Project, drug: str | Cohort) -> Cohort:
     return drug if isinstance(drug, Cohort) else find_cohort(project, drug)
+
+
+def compared_cohorts(
+    project: Project,
+    first: str | Cohort,
+    second: str | Cohort,
+    filters: Mapping[str, Any] | None = None,
+    other_filters: Mapping[str, Any] | None = None,
+) -> tuple[Cohort, Cohort]:
+    """The two sides of a comparison. The filters are for sides that are given by name.
+
+    Without filters of its own, the second has the first's, apart from the brand. Two brands of one
+    drug stand for those brands; otherwise a brand stands for its drug.
+    """
+    own, others = (
+        {k: v for k, v in (each or {}).items() if v} for each in (filters, other_filters)
+    )
+    if others.keys() <= {"brand"}:
+        others = own | {"brand": others.get("brand")}
+    one, other = (
+        side if isinstance(side, Cohort) else find_cohort(project, side, **chosen)
+        for side, chosen in ((first, own), (second, others))
+    )
+    if one.name == other.name and isinstance(first, str) and isinstance(second, str):
+        brands = (
+            one.brand or brand_named(project, first),
+            other.brand or brand_named(project, second),
+        )
+        if all(brands) or one != other:
+            one, other = replace(one, brand=brands[0]), replace(other, brand=brands[1])
+    if one == other:
+        raise NeatError(f"The two sides are both {one.label}. Choose another drug or a filter.")
+    return one, other
 
 
 def cohort_choices(project: Project, cohort: Cohort, column: str) -> list[str]:

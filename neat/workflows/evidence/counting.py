@@ -135,7 +135,7 @@ def _queue_changes(project: Project) -> None:
     changed: set[int] = set()
     if old[:2] != new[:2]:
         changed.update(_posts_with_other_facts(project))
-    denied = _denied_posts(project)
+    denied = denied_posts(project)
     with project.derived.write() as connection:
         if old.rules != new.rules:
             queries.queue_everything(connection)
@@ -177,7 +177,7 @@ def _checksum(row: Any, tags: dict[int, list[tuple[str, str]]]) -> int:
     return zlib.crc32(ascii((row[1:7], tags.get(row[1]))).encode())
 
 
-def _denied_posts(project: Project) -> set[int]:
+def denied_posts(project: Project) -> set[int]:
     """The posts whose settled label says that they report no side effect.
 
     Retiring the target ends the labelling, not what people have said.
@@ -197,7 +197,7 @@ def _count_queued(project: Project, progress: Progress) -> None:
     state, total = _progress(project)
     if state.token and not total:
         return
-    tags, denied, vocabulary = _tags(project), _denied_posts(project), project_vocabulary(project)
+    tags, denied, vocabulary = _tags(project), denied_posts(project), project_vocabulary(project)
     done, finished = 0, False
     while not finished:
         with project.derived.write() as connection:

@@ -10,7 +10,7 @@ from neat.intervals import wilson
 from neat.text.mention_record import NO_CONCEPT
 from neat.text.references.table import Reference
 from neat.workflows.evidence.tally import Pair, StoredTopic, Tally
-from neat.workflows.knowledge import project_reference
+from neat.workflows.knowledge import project_reference, standard_terms
 
 _DETAILS = (Kind.CLEAR, Kind.CONFIRMED, Kind.PASSED, Kind.STOPPED_FOR, Kind.SERIOUS)
 
@@ -28,14 +28,16 @@ def effect_evidence(
     posts, weighted = tally.posts(reports, tally.pair), tally.weighted(reports, tally.pair)
     possible = tally.further(topics(Kind.POSSIBLE))
     details = [tally.members(topics(kind), tally.pair) for kind in _DETAILS]
-    found = []
+    terms, found = standard_terms(tally.project), []
     for pair, members in tally.members(reports, tally.pair).items():
         drug, effect = pair
         # While an analysis is counting, the totals can be a moment apart.
         share = wilson(members, max(takers.get(drug, 0), members))
         assert share is not None
         clear, confirmed, passed, stopped, serious = (each.get(pair, 0) for each in details)
-        listed, listed_as = listing(reference, tally.cohort.drugs or (drug,), effect)
+        drugs = tally.cohort.drugs or (drug,)
+        listed, listed_as = listing(reference, drugs, effect)
+        table, built_in = answering_table(reference, drugs)
         named = effect not in NO_CONCEPT
         found.append(
             EffectEvidence(
@@ -54,6 +56,9 @@ def effect_evidence(
                 weighted=weighted.get(pair),
                 listed=listed,
                 listed_as=listed_as,
+                reference=table,
+                reference_built_in=built_in,
+                term=terms[effect],
                 disproportion=disproportion(counts_of(pair, members), minimum) if named else None,
             )
         )
@@ -69,6 +74,12 @@ def listing(
         return None, None
     names = [name for drug in known if (name := reference.listed_as(drug, effect))]
     return bool(names), effect if effect in names else next(iter(names), None)
+
+
+def answering_table(reference: Reference, drugs: Collection[str]) -> tuple[str | None, bool]:
+    """The tables that know any of the drugs, and whether the built-in one is among them."""
+    tables = sorted({table for drug in drugs if (table := reference.source_of(drug))})
+    return " and ".join(tables) or None, any(map(reference.is_built_in_for, drugs))
 
 
 def two_by_two(tally: Tally) -> Callable[[Pair, int], Counts]:

@@ -5,46 +5,79 @@ from importlib.metadata import version
 
 import numpy as np
 
-from db.evidence import suggestion_verdicts
-from neat.evidence.records import DrugEvidence
+from db import evidence as queries
+from neat.evidence.cohort import Cohort
+from neat.evidence.records import DrugEvidence, Flow
 from neat.evidence.report import Provenance
-from neat.evidence.wording import Row, percent
+from neat.evidence.statements import Kind
+from neat.evidence.wording import DETAIL_TITLES, Row, counted, percent
 from neat.intervals import wilson
-from neat.text.published_accuracy import MENTION_ACCURACY
+from neat.text.published_accuracy import DETAIL_ACCURACY, MENTION_ACCURACY
 from neat.workflows.discovery_results import scoring_model
+from neat.workflows.evidence.tally import Tally
+from neat.workflows.importing_history import list_imports
 from neat.workflows.knowledge import project_reference, project_vocabulary
+from neat.workflows.posts import source_names
 from neat.workflows.project import Project
 from neat.workflows.reading.state import mention_state
 from neat.workflows.status import project_status
-from neat.workflows.storage.model_store import load_result
 from neat.workflows.storage.post_index import MISSING, post_index
 
 
 def provenance(project: Project, evidence: DrugEvidence, minimum: int) -> Provenance:
+    tally, names = Tally(project, evidence.cohort), source_names(project)
+    sources, boards, conditions = (
+        tally.about(Kind.TAKES, queries.members_by, column)
+        for column in ("source_id", "board", "condition")
+    )
+    dates = tally.about(Kind.TAKES, queries.first_and_last_date)
+    reporting = tally.of_every_drug().by_unit(Kind.REPORTS_ANY)
     return Provenance(
         written_on=f"{datetime.now(UTC):%Y-%m-%d}",
         synthetic=project_status(project).synthetic,
         minimum=minimum,
+        flow=flow_of(project, evidence.cohort),
+        sources=_most_first({names[number]: n for number, n in sources.items() if number in names}),
+        boards=_most_first(boards),
+        conditions=_most_first(conditions),
+        dates=dates and " to ".join(map(_date, dates)),
+        comparators=_most_first(
+            {d: n for d, n in reporting.items() if d not in tally.cohort.drugs}
+        ),
         versions=_data_versions(project) | _model_versions(project),
         accuracy=_accuracy(project, evidence),
     )
 
 
+def flow_of(project: Project, cohort: Cohort) -> Flow:
+    whole = Tally(project, Cohort(cohort.name, cohort.drugs))
+    return Flow(
+        imported=len(post_index(project).ids),
+        about_the_drug=whole.total_posts(Kind.DISCUSSES),
+        copies=Tally(project, cohort).about(Kind.DISCUSSES, queries.count_copies),
+    )
+
+
+def _most_first(counts: dict[str, int]) -> dict[str, int]:
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+
 def _data_versions(project: Project) -> dict[str, str]:
     status, index = project_status(project), post_index(project)
+    sizes = status.posts, status.threads, status.members
     dates = index.created_at[index.created_at != MISSING]
     return {
-        "Forum": f"{status.posts:,} posts, {status.threads:,} threads, {status.members:,} members",
-        "Sources": ", ".join(status.sources) or "none",
+        "Forum": ", ".join(map(counted, sizes, ("post", "thread", "member"))),
+        "Imported on": ", ".join(sorted({_date(i.created_at) for i in list_imports(project)})),
         "Dates": f"{_date(dates.min())} to {_date(dates.max())}" if len(dates) else "none given",
         "Data revision": index.revision,
-        "Labels": f"{status.labels:,} answers on posts",
+        "Labels": f"{counted(status.labels, 'answer')} on posts",
     }
 
 
 def _model_versions(project: Project) -> dict[str, str]:
     vocabulary, reference = project_vocabulary(project), project_reference(project)
-    size = f"{len(vocabulary.drugs):,} drugs, {len(vocabulary.effects):,} effects"
+    size = f"{counted(len(vocabulary.drugs), 'drug')}, {counted(len(vocabulary.effects), 'effect')}"
     network = "not trained"
     if saved := scoring_model(project):
         network = (
@@ -55,7 +88,7 @@ def _model_versions(project: Project) -> dict[str, str]:
     return {
         "Reference": f"{reference.name} ({reference.fingerprint})",
         "Vocabulary": f"{size} ({vocabulary.fingerprint})",
-        "Mention finder": mention_state(project).recipe or "not run",
+        "Reader": mention_state(project).recipe or "not run",
         "NEAT network": network,
         "Software": f"NEAT {version('neat-adr')}",
     }
@@ -66,33 +99,18 @@ def _accuracy(project: Project, evidence: DrugEvidence) -> list[Row]:
     confirmed = sum(row.confirmed for row in evidence.effects)
     figures = [
         *MENTION_ACCURACY,
+        *(
+            (title, "Other forums", DETAIL_ACCURACY.get(detail, "not measured"))
+            for detail, title in DETAIL_TITLES.items()
+        ),
         ("Reports that a person confirmed", "This drug", f"{confirmed:,} of {reports:,}"),
-        ("Suggested side effects that people accepted", "This project", _acceptance(project)),
-        ("The NEAT network on drugs it has not seen", "This project", _network_score(project)),
     ]
-    return [dict(zip(("Measure", "Data", "Result"), row, strict=True)) for row in figures]
-
-
-def _acceptance(project: Project) -> str:
     with project.store.read() as connection:
-        accepted, rejected = suggestion_verdicts(connection)
-    if (share := wilson(accepted, accepted + rejected)) is None:
-        return "Not measured: nobody has accepted or rejected a suggestion."
-    return f"{percent(share)} of {share.n:,}, which were not picked at random"
-
-
-def _network_score(project: Project) -> str:
-    result, saved = load_result(project, "discovery-drug"), scoring_model(project)
-    model = result["models"].get(saved.card["recipe"]["model"]) if result and saved else None
-    if model is None:
-        return "Not measured. Run: neat evaluate discovery"
-    interval = model["f1_interval"]
-    bounds = f" ({interval['low']:.2f} to {interval['high']:.2f})" if interval else ""
-    return (
-        f"F1 {model['f1']:.2f}{bounds} over {len(result['folds'])} drugs, against "
-        f"{result['models']['prior']['f1']:.2f} for always predicting the commonest effects; "
-        f"measured on {_date(result['finished_at'])}"
-    )
+        accepted, rejected = queries.suggestion_verdicts(connection)
+    if share := wilson(accepted, accepted + rejected):
+        result = f"{percent(share)} of {share.n:,}, which were not picked at random"
+        figures.append(("Suggested side effects that people accepted", "This project", result))
+    return [dict(zip(("Measure", "Data", "Result"), row, strict=True)) for row in figures]
 
 
 def _date(seconds: float) -> str:

@@ -27,7 +27,7 @@ Key = TypeVar("Key", bound=Hashable)
 Pair = tuple[str, str]  # a drug or a class, and an effect
 
 # Counts each drug on its own, where a cohort pools its drugs.
-EVERY_DRUG = Cohort("every drug", ())
+EVERY_DRUG = Cohort("any drug", ())
 
 _KEPT_ANSWERS = 256
 _DAY = 86_400
@@ -143,6 +143,9 @@ class Tally:
             return {key: group[0].posts for key, group in groups.items()}
         counts = self.remembered(queries.count_posts, _ids(groups), self.filters)
         return dict(zip(groups, counts, strict=True))
+
+    def total_posts(self, kind: Kind) -> int:
+        return self.posts(self.topics(kind), lambda _: 0).get(0, 0)
 
     def about(self, kind: Kind, query: Callable[..., Any], *arguments: Any) -> Any:
         """The remembered answer of a query that takes topic ids and filters."""

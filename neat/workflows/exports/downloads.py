@@ -25,6 +25,8 @@ class Kind(NamedTuple):
 KINDS = {
     "posts": Kind("neat.workflows.export_tables:export_posts"),
     "mentions": Kind("neat.workflows.export_tables:export_mentions"),
+    "cases": Kind("neat.workflows.export_tables:export_cases"),
+    "exposures": Kind("neat.workflows.export_tables:export_exposures"),
     "members": Kind("neat.workflows.export_tables:export_members"),
     "labels": Kind("neat.workflows.export_labels:export_labels"),
     "spans": Kind("neat.workflows.export_labels:export_spans"),

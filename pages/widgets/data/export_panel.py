@@ -27,6 +27,8 @@ class Offer(NamedTuple):
 FINDINGS = {
     "posts": Offer("Posts", "Each post with its scores and predictions.", "post"),
     "mentions": Offer("Mentions", "The drugs, side effects and coping found in posts.", "mention"),
+    "cases": Offer("Cases", "Each member, drug and side effect that is counted.", "mention"),
+    "exposures": Offer("Exposures", "Each post whose writer takes or took a drug.", "mention"),
     "members": Offer("Members", "Each member's posts, thanks, credibility and cluster.", "member"),
 }
 TEAM_WORK = {

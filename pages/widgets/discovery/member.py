@@ -50,8 +50,9 @@ def _figures(project: Project, profile: MemberProfile) -> None:
             f" Its 95% interval is {interval.low:.2f} to {interval.high:.2f}." if interval else ""
         )
         st.caption(
-            f"Credibility is agreement with the reference; 1 is average. This is above {below:.0%} "
-            f"of the rated members.{span} A member with few threads stays close to 1."
+            "Credibility is agreement with the reference; 1 is average. This is above "
+            f"{min(99, int(100 * below))}% of the rated members.{span} A member with few threads "
+            "stays close to 1."
         )
     else:
         st.caption("A rating takes an analysed thread about a drug that the reference lists.")

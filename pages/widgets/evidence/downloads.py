@@ -1,6 +1,7 @@
 """Download buttons for evidence. Each file is written only when its button is clicked."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -8,12 +9,15 @@ from pathlib import Path
 
 import streamlit as st
 
+from neat.evidence.cohort import Cohort
+from neat.evidence.tables import BY_EFFECT, TABLES
 from neat.workflows import drug_files
 from neat.workflows.project import Project
+from pages.widgets.text import literal
 
 
 def download_button(label: str, file_name: str, write: Callable[[Path], object]) -> None:
-    file_name = re.sub(r"[^A-Za-z0-9.]+", "-", file_name)
+    file_name = re.sub(r"[^A-Za-z0-9.]+", "-", file_name)[-150:].lstrip("-.")
 
     def content() -> bytes:
         with tempfile.TemporaryDirectory(prefix="neat-evidence-") as folder:
@@ -23,24 +27,36 @@ def download_button(label: str, file_name: str, write: Callable[[Path], object])
     st.download_button(label, content, file_name, icon=":material/download:", on_click="ignore")
 
 
-def show_drug_downloads(project: Project, drug: str, minimum: int) -> None:
-    with st.popover("Report and tables", icon=":material/download:"):
-        quotes = st.checkbox("Include quotes", help="A quote can be searched back to its writer.")
-        report = partial(drug_files.write_report, project, drug, quotes=quotes, minimum=minimum)
-        download_button("Report (HTML)", f"{drug}-report.html", report)
-        tables = partial(drug_files.write_drug_tables, project, drug, minimum=minimum)
-        download_button("All tables (XLSX)", f"{drug}.xlsx", tables)
-        for name in drug_files.TABLES:
-            label = f"{name.replace('-', ' ').capitalize()} (CSV)"
-            download_button(label, f"{drug}-{name}.csv", partial(tables, table=name))
+def show_drug_downloads(project: Project, cohort: Cohort, minimum: int, effect: str | None) -> None:
+    """The files follow the screen's filters, its minimum and its chosen effect."""
+    menu = st.popover("Report", icon=":material/download:", key="downloads", on_change="rerun")
+    if not menu.open:
+        return
+
+    def figures(path: Path) -> None:
+        drug_files.write_figures(project, cohort, path.parent / "figures", minimum=minimum)
+        shutil.make_archive(str(path.with_suffix("")), "zip", path.parent / "figures")
+
+    with menu:
+        quotes = st.checkbox(
+            "Include quotes",
+            help="Sentences, and strategies in members' own words, can be traced to their writers.",
+        )
+        name, chosen = cohort.label, {"quotes": quotes, "minimum": minimum}
+        report = partial(drug_files.write_report, project, cohort, **chosen)
+        download_button("Report (HTML)", f"{name}-report.html", report)
+        download_button("Figures (SVG)", f"{name}-figures.zip", figures)
+        tables = partial(drug_files.write_drug_tables, project, cohort, effect=effect, **chosen)
+        download_button("All tables (XLSX)", f"{name}.xlsx", tables)
+        st.caption("One table, as CSV:")
+        with st.container(horizontal=True, gap="xsmall", width=420):
+            for table, title in TABLES.items():
+                only = f", {effect}" if effect and table in BY_EFFECT else ""
+                write = partial(tables, table=table)
+                download_button(literal(title + only), f"{name}-{table}{only}.csv", write)
 
 
 def show_table_downloads(name: str, write: Callable[[Path], object]) -> None:
     with st.popover("Table", icon=":material/download:"):
         for extension in ("xlsx", "csv"):
             download_button(extension.upper(), f"{name}.{extension}", write)
-
-
-def show_comparison_download(project: Project, drug: str, other: str) -> None:
-    write = partial(drug_files.write_comparison, project, drug, other)
-    show_table_downloads(f"{drug}-and-{other}", write)

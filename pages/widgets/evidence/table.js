@@ -83,16 +83,18 @@ function cells(column, row, drawBar, open) {
     const bar = column.bars[row];
     nodes.push(element("td", { className: "chart" }, bar ? drawBar(bar) : ""));
   }
-  if (open) for (const node of nodes) node.onclick = () => open([row, column.name]);
+  for (const node of nodes)
+    if (value === 0) node.classList.add("none");
+    else if (open) node.onclick = () => open(row, column.name);
   return nodes;
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const { columns, caption, clickable } = data;
+  const { columns, names, caption, clickable } = data;
   const root = parentElement.querySelector("div.evidence");
   const view = (root.view ??= { sortedBy: null, descending: false, all: false });
   const drawBar = barDrawer(columns);
-  const open = clickable && ((cell) => setTriggerValue("opened", cell));
+  const open = clickable && ((row, column) => setTriggerValue("opened", [names[row], column]));
   root.classList.toggle("clickable", clickable);
   root.classList.toggle("crowded", columns.length > ROOMY_COLUMNS);
 

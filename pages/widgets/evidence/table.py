@@ -29,17 +29,23 @@ def show_table(
     bars: Mapping[str, Bars] | None = None,
     *,
     clickable: bool = True,
+    explained: bool = True,
 ) -> int | None:
     """Returns the row that was just clicked. `bars` gives, by column, the estimates to draw."""
     key = f"table-{name}"
 
-    def follow() -> None:
-        row, column = st.session_state[key].get("opened") or (-1, "")
-        if destination and row in range(len(rows)):
-            set_in_url(**destination(row, column))
-
     # The columns before the first count say what the row is about.
     naming = list(takewhile(lambda title: isinstance(rows[0][title], str), rows[0]))
+    names = ["\n".join(str(row[title]) for title in naming) for row in rows]
+
+    def clicked(cell: Any) -> tuple[int, str] | None:
+        """By the row's name: a colleague's work may have moved it since it was drawn."""
+        return (names.index(cell[0]), cell[1]) if cell and cell[0] in names else None
+
+    def follow() -> None:
+        if destination and (cell := clicked(st.session_state[key].get("opened"))):
+            set_in_url(**destination(*cell))
+
     columns = [
         _column(
             title, [row[title] for row in rows], (bars or {}).get(title, ()), names=title in naming
@@ -50,11 +56,11 @@ def show_table(
     table = st.components.v2.component(
         "evidence_table", html='<div class="evidence"></div>', css=_STYLE, js=_SCRIPT
     )
-    data = {"caption": name, "columns": columns, "clickable": clickable}
-    opened = table(key=key, data=data, on_opened_change=follow).opened
-    if explained := [f"**{c['name']}.** {c['help']}" for c in columns if c["help"]]:
-        st.caption("  \n".join(explained))
-    return opened[0] if opened and opened[0] in range(len(rows)) else None
+    data = {"caption": name, "columns": columns, "names": names, "clickable": clickable}
+    opened = clicked(table(key=key, data=data, on_opened_change=follow).opened)
+    if explained and (notes := [f"**{c['name']}.** {c['help']}" for c in columns if c["help"]]):
+        st.caption("  \n".join(notes))
+    return opened[0] if opened else None
 
 
 def _column(title: str, cells: list[Any], bars: Bars, *, names: bool) -> dict[str, Any]:

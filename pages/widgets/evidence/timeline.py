@@ -1,12 +1,13 @@
-"""Members discussing and reporting, period by period. A column opens its posts."""
+"""Members taking a drug and reporting, period by period. A column opens its posts."""
 
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from neat.evidence.statements import Kind
 from neat.evidence.timeline import Period
-from neat.evidence.wording import period_rows
+from neat.evidence.wording import SHARE, period_rows
 from pages.widgets.charts import BLUE, GREY, show_chart
 from pages.widgets.evidence.table import show_table
 from pages.widgets.search.filter_bar import set_in_url
@@ -16,7 +17,10 @@ NAME = "Members by period"
 
 def show_periods(periods: list[Period], effect: str | None) -> None:
     def posts(period: str, column: str) -> dict[str, Any]:
-        kind = "discussing" if column in ("Period", "Discussing") else "reporting"
+        kinds = {"Period": Kind.DISCUSSES, "Discussing": Kind.DISCUSSES, "Takers": Kind.TAKES}
+        if column in kinds:
+            return {"posts": kinds[column], "period": period}
+        kind = Kind.REPORTS if effect else Kind.REPORTS_ANY
         return {"posts": kind, "effect": effect, "period": period}
 
     # A new key forgets the selection, which would otherwise reopen the posts on every run.
@@ -26,16 +30,16 @@ def show_periods(periods: list[Period], effect: str | None) -> None:
         set_in_url(**posts(*clicked))
         st.rerun()
     active = [period for period in periods if period.discussing]
-    shares = {"Share": [period.share for period in active]}
+    shares = {SHARE: [period.share for period in active]}
     show_table(
         NAME, period_rows(active), lambda row, column: posts(active[row].name, column), shares
     )
 
 
 def _figure(periods: list[Period]) -> go.Figure:
-    names, discussing = [period.name for period in periods], [p.discussing for p in periods]
+    names, takers = [period.name for period in periods], [period.takers for period in periods]
     series = (
-        ("Discussing", discussing, {"color": GREY, "opacity": 0.4}),
+        ("Takers", takers, {"color": GREY, "opacity": 0.4}),
         ("Reporting", [period.reporting for period in periods], {"color": BLUE}),
     )
     bars = [
@@ -43,5 +47,5 @@ def _figure(periods: list[Period]) -> go.Figure:
         for name, members, marker in series
     ]
     x_axis = {"type": "category", "fixedrange": True, "nticks": 10, "tickangle": 0}
-    y_axis = {"title": "Members", "fixedrange": True, "dtick": 1 if max(discussing) < 6 else None}
+    y_axis = {"title": "Members", "fixedrange": True, "dtick": 1 if max(takers) < 6 else None}
     return go.Figure(bars, {"barmode": "overlay", "xaxis": x_axis, "yaxis": y_axis})

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from neat.intervals import Estimate
+from neat.intervals import Estimate, p_value
 from neat.relevance.names import FAST, MODELS, TUNED
 from neat.workflows.jobs.control import latest_job
 from neat.workflows.labels import Target
@@ -61,7 +61,7 @@ def _results(found: dict[str, Any]) -> None:
             "Model": name,
             **{title: f"{scores[title.lower()]:.3f}" for title in ("F1", "Precision", "Recall")},
             "F1 of all posts (95%)": f"{Estimate(**scores['pooled']['f1']):.3f}",
-            "p against the first": scores["p_values"] and f"{scores['p_values']['f1']:.3f}",
+            "p against the first": scores["p_values"] and p_value(scores["p_values"]["f1"]),
         }
         for name, scores in found["models"].items()
     ]

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from db.imports import renew_revision
 from neat.errors import NeatError
 from neat.intervals import wilson
 from neat.text.mention_record import UNCODED, UNSPECIFIC, Status
@@ -25,12 +26,11 @@ from neat.workflows.signals import drugs_without_comparator, find_signals, revie
 from neat.workflows.study import retire_target
 from neat.workflows.vocabulary_edits import map_word
 from tests.evidence_support import (
-    JANUARY,
-    MARCH,
     add_read_posts,
     copes,
     names,
     report,
+    small_study,
     takes,
     write_reading,
 )
@@ -44,25 +44,7 @@ def members(project, drug="semaglutide"):
 
 @pytest.fixture
 def study(project):
-    ozempic, wegovy = names(wording="ozempik"), names(wording="Wegovy")
-    early = {"board": "diabetes", "created_at": JANUARY, "condition": "Diabetes"}
-    late = {"board": "weight", "created_at": MARCH}
-    add_read_posts(
-        project,
-        ("a", early, ozempic, takes(dose=".5mg"), report("nausea", onset="day 2", passed=True)),
-        ("a", late, wegovy, takes(dose="1 mg", outcome="helped"), report("nausea")),
-        ("b", early, ozempic, report("nausea", probability=0.5), copes("ginger", outcome="helped")),
-        ("c", late, wegovy, takes(dose="0.5", stopped=True), report("vomiting", serious=True),
-         report("headache"), copes("stop the drug", "vomiting")),
-        ("d", late, takes(wording="Wegovy", outcome="no_effect"),
-         report("nausea", status=Status.POSSIBLE, probability=0.2)),
-        ("e", late, ozempic, report("nausea", whose="other")),
-        ("f", early, ozempic, report("nausea", None), copes("ginger", status=Status.HYPOTHETICAL)),
-        ("b", late, ozempic, report("nausea", None), report(UNSPECIFIC), report("blue wobbles")),
-        ("g", names(status=Status.QUOTED), report("nausea", status=Status.QUOTED)),
-        ("h", takes(probability=0.1), names(), report("fatigue", status=Status.WITHDRAWAL)),
-    )  # fmt: skip
-    return project
+    return small_study(project)
 
 
 def test_shares_are_of_takers_and_other_reports_stand_apart(study):
@@ -199,8 +181,9 @@ def test_counts_after_any_changes_equal_those_of_a_fresh_count(project, tmp_path
         else:
             gone = [find_post(project, posts.pop(key)[1]["post_id"]).id]
             with project.store.write() as connection:
-                removed = remove_posts(connection, gone)
-            discard_derived(project, removed)
+                remove_posts(connection, gone)
+                renew_revision(connection)
+            discard_derived(project)
         patched = drug_evidence(project, "semaglutide")
     fresh = open_project(tmp_path / "fresh", create=True)
     add_read_posts(fresh, *reversed(posts.values()))

@@ -5,7 +5,9 @@ import pytest
 from markupsafe import escape
 from python_calamine import CalamineWorkbook
 
+from neat.cli.drug import TableName
 from neat.errors import ForbiddenError, NeatError
+from neat.evidence.tables import TABLES
 from neat.evidence.wording import effect_rows
 from neat.intervals import wilson
 from neat.text.published_accuracy import MENTION_ACCURACY
@@ -62,7 +64,7 @@ def test_the_comparison_with_other_drugs_needs_a_minimum(forum):
 def test_listed_is_worded_by_what_the_reference_can_tell(forum):
     def listing(drug):
         evidence = drug_evidence(forum, drug)
-        rows = effect_rows(evidence.effects, evidence.unclear, evidence.reference_built_in)
+        rows = effect_rows(evidence.effects)
         return [(e.listed, row["Reference"]) for e, row in zip(evidence.effects, rows, strict=True)]
 
     assert listing("metformin") == [(False, "Not in built-in table"), (True, "Listed")]
@@ -154,7 +156,7 @@ def test_the_report_is_self_contained_and_quotes_only_on_request(forum, tmp_path
     write_report(forum, "metformin", tmp_path / "quoted.html", quotes=True)
     plain, quoted = ((tmp_path / f"{name}.html").read_text("utf-8") for name in ("plain", "quoted"))
     for html in (plain, quoted):
-        assert html.count("<svg") == 2
+        assert "43 posts" in html and "<svg" in html
         assert "&lt;script&gt;note" in html
         assert not re.search(r"<(script|img|link)|https?:|ann@example", html)
     assert all(escape(result) in plain for *_, result in MENTION_ACCURACY)
@@ -173,7 +175,7 @@ def test_tables_as_csv_and_as_a_workbook(forum, tmp_path):
     ]
     write_report(forum, "metformin", tmp_path / "all.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "all.xlsx")
-    assert book.sheet_names == ["effects", "unclear", "coping", "over-time", "predicted"]
+    assert book.sheet_names == list(TABLES) == list(TableName)
     assert book.get_sheet_by_name("effects", load_merged_cells=False).to_python()[1][:3] == [
         "metformin",
         "tinnitus",
