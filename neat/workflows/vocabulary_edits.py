@@ -71,7 +71,9 @@ def _treatment_counts(project: Project) -> Counter[str]:
     # The counts outlast changes to the project's vocabulary, so only the built-in one filters.
     built_in, index = load_vocabulary(), post_index(project)
     with project.derived.read() as connection:
-        named = Counter(dict(map(tuple, queries.drug_mention_counts(connection, built_in.drugs))))
+        named: Counter[str] = Counter(
+            dict(map(tuple, queries.drug_mention_counts(connection, built_in.drugs)))
+        )
     threads = defaultdict(list)
     for thread, cells in tagged_drugs(project).items():
         for cell in cells:
