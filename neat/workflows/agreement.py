@@ -68,7 +68,7 @@ def _answers_before_edits(project: Project, target_id: int) -> dict[tuple[int, i
     """
     with project.store.read() as connection:
         history = edited_histories(connection, target_id)
-    found = {}
+    found: dict[tuple[int, int], str] = {}
     for post_id, rows in itertools.groupby(history, key=lambda row: row.post_id):
         standing: dict[int, str] = {}
         blind: dict[int, str] = {}

@@ -115,8 +115,14 @@ def mask_handles(text: str) -> str:
     """Hide e-mail addresses, and names that are marked as such, whoever they belong to."""
     if "@" in text:
         text = _AT_NAME.sub(stars, _EMAIL.sub(stars, text))
-    if "/" in text:
-        text = _PROFILE.sub(_without_owner, _REDDIT_NAME.sub(stars, text))
+    lower = text.lower()
+    if "u/" in lower:
+        text = _REDDIT_NAME.sub(stars, text)
+    if any(
+        sign in lower
+        for sign in ("/user", "/member", "/profile", "/r/u_", "user=", "name=", "author=")
+    ):
+        text = _PROFILE.sub(_without_owner, text)
     return text
 
 

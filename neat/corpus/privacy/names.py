@@ -4,29 +4,26 @@ A name that could be an ordinary word is hidden only where it is used as a name.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from neat.corpus.privacy.masking import PROFILE_PATH, masked
-from neat.corpus.privacy.pseudonyms import author_key, name_key
+from neat.corpus.privacy.name_scan import NameScan
+from neat.corpus.privacy.pseudonyms import author_key, name_key, sign_from
 
 IsNear = Callable[[Collection[int]], bool]  # whether one of these members wrote in the thread
 
 SHORTEST_HANDLE = 5  # letters and digits
-LONGEST_NAME = 5  # parts, as in "the_real_jane_doe_2"
-_CHUNKS_KEPT = 1_000_000
+_WORDS_KEPT = 1_000_000
 
 _PART = re.compile(r"[^\W_]+")
-_JOINT = re.compile(r"(?:\\?[_-]|[.'@+])+")
-_TOKEN = re.compile(r"(?:\\?[\w-])+")
 _HANDLE = re.compile(r"[^\W\d_]\d|\d[^\W\d_]|_|[a-z][A-Z]")
 _JARGON = re.compile(
     r"\d+[a-z]{1,5}|type[-_]?[12]\w*|t[12]dm?|hb?a1c|covid-?19|omega-?[369]|coq10|s?gl[pt]-?[12]\w?"
     r"|vit(?:amin)?-?[a-e]\d*|keto\w*|statins?|carbs|lowcarb|prediabet\w+",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"(?<![\w'])(?=((?:[^\W_][\w'.-]*)(?: [^\W_][\w'.-]*){1,3}))(?:[A-Z]|(?<=@))")
 
 _MARKED = re.compile(
     rf"(?:(?P<sign>(?<!\w)@|(?<!\w)(?<!\d )u/)|{PROFILE_PATH}|^u_|posted by:? |quote=\W?)$",
@@ -44,11 +41,21 @@ _SPEAKS = re.compile(
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n:\"“(*>])\W*$")
 
 
+class HashedName(NamedTuple):
+    member_id: int
+    key: str | None  # `author_key`
+    name_key: str | None  # not known for members from format 0001
+    name_words: int | None
+
+
 class _Hit(NamedTuple):
     start: int
     end: int
     members: Collection[int]
     is_handle: bool  # it can only be a name
+
+
+_NO_HITS: list[_Hit] = []
 
 
 def nobody_near(members: Collection[int]) -> bool:
@@ -63,74 +70,59 @@ def is_handle(name: str) -> bool:
 
 
 class Names:
-    """`members` gives the ids for each `author_key` and `name_key`. `is_term` knows drugs and
-    side effects. `most_words` is that of the longest name."""
+    """`is_term` knows the drugs and side effects."""
 
     def __init__(
-        self,
-        secret: str,
-        members: Mapping[str, Collection[int]],
-        is_term: Callable[[str], bool],
-        most_words: int,
+        self, secret: str, names: Sequence[HashedName], is_term: Callable[[str], bool]
     ) -> None:
-        self._secret, self._members = secret, members
-        self._in_vocabulary, self._most_words = is_term, most_words
-        self._clear: set[str] = set()
+        self._secret, self._in_vocabulary = secret, is_term
+        self._members: dict[str | None, list[int]] = {}
+        for name in names:
+            self._members.setdefault(name.name_key or name.key, []).append(name.member_id)
+        signs = [sign_from(name.name_key) for name in names if name.name_key]
+        self._exact = len(signs) < len(names)
+        spaces = any(name.name_words != 1 for name in names)
+        self._scan = NameScan(secret, None if self._exact else signs, spaces=spaces)
+        self._meaning = lru_cache(_WORDS_KEPT)(self._look_up)
         self._hits: dict[str, list[_Hit]] = {}
+
+    def read_ahead(self, texts: Iterable[str | None]) -> set[str]:
+        """Scan the texts that `find` gets next, all at once. Returns those that may hold a name."""
+        distinct = [text for text in set(texts) if text]
+        self._hits = dict.fromkeys(distinct, _NO_HITS) | (found := self._hits_in(distinct))
+        return set(found)
 
     def hide(self, text: str, is_near: IsNear = nobody_near) -> str:
         """The text with a star for each character of a name."""
         return masked(text, self.find(text, is_near))
 
     def find(self, text: str, is_near: IsNear = nobody_near) -> list[tuple[int, int]]:
-        if not self._members:
-            return []
-        chunks = text.replace("/", " ").split()
-        hits = [] if self._clear.issuperset(chunks) else list(self._in_chunks(text, chunks))
-        if self._most_words > 1:
-            hits += self._of_several_words(text)
+        hits = self._hits.get(text) if text else _NO_HITS
+        if hits is None:
+            hits = self._hits_in([text]).get(text, _NO_HITS)
         return [extent for hit in hits if (extent := self._as_name(text, hit, is_near))]
 
-    def _in_chunks(self, text: str, chunks: list[str]) -> Iterator[_Hit]:
-        """Most chunks have been seen before, which is what makes a whole forum quick."""
-        if len(self._clear) > _CHUNKS_KEPT:
-            self._clear.clear()
-        for chunk in set(chunks) - self._clear:
-            hits = self._hits.get(chunk) or list(self._in_chunk(chunk))
-            if not hits:
-                self._clear.add(chunk)
-                continue
-            self._hits[chunk] = hits
-            at = text.find(chunk)
-            while at >= 0:
-                end = at + len(chunk)
-                if not text[at - 1 : at].isalnum() and not text[end : end + 1].isalnum():
-                    yield from (
-                        hit._replace(start=at + hit.start, end=at + hit.end) for hit in hits
-                    )
-                at = text.find(chunk, end)
+    def _hits_in(self, texts: list[str]) -> dict[str, list[_Hit]]:
+        found: dict[str, list[_Hit]] = {}
+        for number, start, end in self._scan.places(texts) if self._members else ():
+            text = texts[number]
+            extents = [(start, end)]
+            if "_" in (text[start - 1 : start], text[end : end + 1]):  # as in "_jane_"
+                low, high = len(text[:start].rstrip("_")), len(text) - len(text[end:].lstrip("_"))
+                if not text[low - 1 : low].isalnum() and not text[high : high + 1].isalnum():
+                    extents.append((low, high))
+            for extent in extents:
+                if meaning := self._meaning(text[slice(*extent)]):
+                    found.setdefault(text, []).append(_Hit(*extent, *meaning))
+        return found
 
-    def _in_chunk(self, chunk: str) -> Iterator[_Hit]:
-        for start, end in _possible_names(chunk):
-            if members := self._called(written := chunk[start:end].replace("\\", "")):
-                yield _Hit(start, end, members, self._is_no_word(written))
-
-    def _of_several_words(self, text: str) -> Iterator[_Hit]:
-        for run in _WORDS.finditer(text):
-            words = run[1].split(" ")
-            for count in range(2, min(len(words), self._most_words) + 1):
-                written = " ".join(words[:count]).removesuffix("'s").rstrip(".'-")
-                if written not in self._clear and (members := self._called(written)):
-                    capitals = sum(word[0].isupper() for word in words[:count])
-                    sure = capitals > 1 and not self._is_term(written)
-                    yield _Hit(run.start(), run.start() + len(written), members, sure)
-                else:
-                    self._clear.add(written)
-
-    def _called(self, written: str) -> Collection[int]:
-        # Members from format 0001 have only the hash of their name's exact spelling.
-        get, secret = self._members.get, self._secret
-        return get(name_key(written, secret)) or get(author_key(written, secret), ())
+    def _look_up(self, written: str) -> tuple[list[int], bool] | None:
+        """The members who go by these words, and whether the words can only be a name."""
+        written = written.replace("\\", "")
+        members = self._members.get(name_key(written, self._secret))
+        if not members and self._exact:
+            members = self._members.get(author_key(written, self._secret))
+        return (members, self._is_no_word(written)) if members else None
 
     def _is_term(self, written: str) -> bool:
         return bool(_JARGON.fullmatch(written)) or self._in_vocabulary(written)
@@ -141,6 +133,8 @@ class Names:
             return False
         if self._is_term(written):
             return False
+        if " " in written:
+            return sum(word[:1].isupper() for word in written.split()) > 1
         if is_handle(written) or "@" in written:
             return True
         return not all(part.isdigit() or part in _english() for part in parts)
@@ -166,23 +160,6 @@ class Names:
         in_address = before.endswith("/") and len(_PART.findall(written)) > 1
         named = addressed or proper or in_address or _SPEAKS.match(text, hit.end)
         return (hit.start, hit.end) if named else None
-
-
-def _possible_names(chunk: str) -> Collection[tuple[int, int]]:
-    """The runs of parts that "_", "-" or "." join, since a name may be part of a longer slug."""
-    if chunk.isalnum():
-        return [(0, len(chunk))]
-    parts = [part.span() for part in _PART.finditer(chunk, 0, 300)]
-    found = {token.span() for token in _TOKEN.finditer(chunk, 0, 300)}
-    for first, (start, end) in enumerate(parts):
-        for next_start, next_end in parts[first : first + LONGEST_NAME]:
-            if next_start > start and not _JOINT.fullmatch(chunk, end, next_start):
-                break
-            end = next_end
-            found.add((start, end))
-            if start and chunk[start - 1 : start + 1] == "_u" and end - start > SHORTEST_HANDLE:
-                found.add((start + 1, end))  # a slug spells u/name as "uname"
-    return sorted(found)
 
 
 @cache

@@ -2,6 +2,9 @@
 
 import hashlib
 import re
+from functools import cache
+
+from neat.corpus.privacy.name_scan import sign_of
 
 _COLOURS = (
     "amber", "azure", "bronze", "cedar", "coral", "cream", "ebony", "fern", "gold", "hazel",
@@ -26,7 +29,14 @@ def unless_profile(place: str | None) -> str | None:
 
 def author_key(author: str, secret: str) -> str:
     """The same for the same author within a project, and useless without its secret."""
-    return hashlib.blake2b(author.encode(), key=bytes.fromhex(secret), digest_size=12).hexdigest()
+    keyed = _keyed(secret).copy()
+    keyed.update(author.encode())
+    return keyed.hexdigest()
+
+
+@cache
+def _keyed(secret: str) -> "hashlib.blake2b":
+    return hashlib.blake2b(key=bytes.fromhex(secret), digest_size=12)
 
 
 def pseudonym(key: str, member_id: int) -> str:
@@ -43,7 +53,18 @@ def is_pseudonym(name: str) -> bool:
 
 def name_key(name: str, secret: str) -> str:
     """The same for "Jo_Anne 84" and "joanne84": others write a name as they please."""
-    return author_key(f"\0{_NOT_ALPHANUMERIC.sub('', name.casefold())}", secret)
+    letters = _NOT_ALPHANUMERIC.sub("", name).casefold()
+    return f"{sign_of(name, secret):08x}" + author_key(f"\0{letters}", secret)
+
+
+def spelling_of(name: str, secret: str) -> tuple[str, int]:
+    """What finds a name in a text: its `name_key`, and its number of words."""
+    return name_key(name, secret), len(name.split())
+
+
+def sign_from(key: str) -> int:
+    """The sign that a `name_key` starts with."""
+    return int(key[:8], 16)
 
 
 def stand_in(value: str, secret: str) -> str:

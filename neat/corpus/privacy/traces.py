@@ -18,7 +18,8 @@ _QUOTE = re.compile(
     r"|(?<!\w)['‘]((?:[^'‘’\n]|(?<=\w)['’](?=\w))+)['’](?!\w)",
     re.MULTILINE,
 )
-_ATTRIBUTION = re.compile(r"\b(?:posted|wrote|writes|said|says|quot\w+)\b", re.IGNORECASE)
+_ATTRIBUTION = re.compile(r"\b(?:posted by|wrote|quote|you said|(?:said|says):)", re.IGNORECASE)
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
 _SENTENCE_END = re.compile(r"[.!?…\n]+")
 _ADDRESS_PART = re.compile(r"[^/?#&=]+")
 
@@ -66,7 +67,7 @@ class OwnWords:
         self._by_thread: dict[object, str] = {}
 
     def add(self, text: str, thread: object, written_at: int = 0) -> None:
-        words = words_of(without_quoted_lines(text))
+        words = words_of(_LINK.sub("", without_quoted_lines(text)))
         self._by_thread[thread] = f"{self._by_thread.get(thread, '')}{' '.join(words)}\n"
         for run in _runs(words):
             self._runs[run] = min(written_at, self._runs.get(run, written_at))
@@ -89,9 +90,12 @@ class OwnWords:
 
     def copies(self, text: str, thread: object, *, names_them: bool) -> list[Copy]:
         """Anybody can write the same few words: the less points to them, the more it takes."""
-        near = names_them or thread in self._by_thread
-        shortest = (12, 8, 5)[near + is_attributed(text)]
-        return [copy for copy in self._copies(text) if len(copy.words) >= shortest]
+        shortest = 10 if names_them or thread in self._by_thread else 14
+        return [
+            copy
+            for copy in self._copies(text)
+            if len(copy.words) >= (6 if is_attributed(text[: copy.extent[0]][-100:]) else shortest)
+        ]
 
     def _copies(self, text: str) -> Iterator[Copy]:
         found = list(_WORD.finditer(text))

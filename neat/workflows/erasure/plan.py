@@ -12,13 +12,12 @@ from db import erasure, holdings
 from db.holdings import StoredPost
 from neat.corpus.fields.post_texts import REPLY_PREFIX
 from neat.corpus.privacy.masking import MASK, masked
-from neat.corpus.privacy.pseudonyms import author_key, name_key
+from neat.corpus.privacy.pseudonyms import author_key, spelling_of
 from neat.corpus.privacy.traces import (
     Copy,
     Extent,
     OwnWords,
     address_parts,
-    is_slug_of,
     quotes_in,
     words_of,
 )
@@ -98,14 +97,18 @@ def plan_forgetting(
     spelling = (row.name_key, row.name_words)
     for name in (_as_imported(known_as), member.name):
         if author_key(name, secret) == row.key:
-            spelling = (name_key(name, secret), len(name.split()))
+            spelling = spelling_of(name, secret)
     names = names_of(project, [(member.id, row.key, *spelling)])
     remembered = Remembered(secret, {}, names)
-    if spelling[0]:
-        remembered.hashes[spelling[0]] = {"words": spelling[1]}
+    # Our own exports show the pseudonym.
+    spellings = {
+        author_key(member.name, secret): spelling_of(member.name, secret),
+        row.key: spelling,
+    }
+    for key, (folded, words) in spellings.items():
+        remembered.keep("name", key, [folded, words])
     own = np.flatnonzero(index.member == member.id)
-    keys = {row.key, author_key(member.name, secret)}  # our own exports show the pseudonym
-    plan = ForgetPlan(row.source_id, keys, own.tolist(), remembered.hashes)
+    plan = ForgetPlan(row.source_id, set(spellings), own.tolist(), remembered.hashes)
     search = _Search(project, remembered, plan)
     search.learn(own)
     search.run(np.setdiff1d(index.ids, own), progress)
@@ -138,18 +141,10 @@ class _Search:
                 titles[post.thread_id].append(post.text[: post.title_length])
             elif opens and not post.subject:
                 titles[post.thread_id].append(_last_slug(post.url or post.thread))
-        threads = {}
-        for post in self._posts(np.flatnonzero(np.isin(self._index.thread, list(titles)))):
-            threads[post.thread_id] = post.thread
-            for address in filter(None, (post.thread, post.key, post.url)):
-                for (start, end), part in address_parts(address):
-                    if any(
-                        is_slug_of(address[start:end], title) for title in titles[post.thread_id]
-                    ):
-                        self._remembered.keep("slug", part)
-        for thread_id, key in threads.items():
-            for title in filter(None, titles[thread_id]):
-                self._remembered.keep("title", title_in(self._remembered.address(key), title))
+        around = np.flatnonzero(np.isin(self._index.thread, list(titles)))
+        for post in self._posts(around):
+            for title in filter(None, titles[post.thread_id]):
+                self._remembered.keep_title(title, post.thread, post.key, post.url)
 
     def run(self, others: np.ndarray, progress: Progress) -> None:
         suspects = []
@@ -169,6 +164,8 @@ class _Search:
             progress("Looking for their name and words", start, len(post_ids))
             with self._project.store.read() as connection:
                 posts = holdings.posts_by_id(connection, post_ids[start : start + BATCH].tolist())
+            fields = ("text", "subject", "thread", *ADDRESSES)
+            self._remembered.names.read_ahead(getattr(p, name) for p in posts for name in fields)
             yield from posts
 
     def _traces(self, text: str, thread: int) -> list[Extent]:
@@ -210,7 +207,7 @@ class _Search:
 
     def _check_addresses(self, post: StoredPost) -> None:
         given = {name: value for name in ADDRESSES if (value := getattr(post, name))}
-        hidden = {name: self._remembered.address(value) for name, value in given.items()}
+        hidden: dict[str, Any] = {n: self._remembered.address(value) for n, value in given.items()}
         if post.subject:
             given["subject"] = post.subject
             hidden["subject"] = (

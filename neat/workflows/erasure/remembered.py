@@ -5,6 +5,7 @@ Only whole names, sentences and posts are hashed, so none can be put together ag
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection
@@ -20,6 +21,7 @@ from neat.corpus.privacy.traces import (
     OwnWords,
     address_parts,
     is_attributed,
+    is_slug_of,
     quotes_in,
     sentences_of,
     without_quoted_lines,
@@ -31,6 +33,7 @@ from neat.workflows.imports.authors import DEFAULT_SOURCE
 from neat.workflows.imports.known_posts import body_of, title_of
 from neat.workflows.project import Project
 
+_ADDRESSES = ("post_id", "thread_id", "parent_id", "board", "url")
 DISTINCTIVE = 8  # words, from which a post without an author is taken to be theirs
 
 
@@ -43,13 +46,10 @@ class Remembered:
         self._secret = secret
 
     def keep(self, kind: str, what: str, value: Any = ()) -> None:
-        self.hashes[self._hash(kind, what)] = value
+        self.hashes[_hash(kind, what, self._secret)] = value
 
     def has(self, kind: str, what: str) -> bool:
-        return self._hash(kind, what) in self.hashes
-
-    def _hash(self, kind: str, what: str) -> str:
-        return author_key(f"{kind}\0{what}", self._secret)
+        return _hash(kind, what, self._secret) in self.hashes
 
     def keep_post(self, key: str, body: str, text: str) -> None:
         """One of their own posts."""
@@ -59,12 +59,22 @@ class Remembered:
             if len(words) > RUN:
                 self.keep("sentence", " ".join(words))
 
+    def keep_title(self, title: str, thread: str, *addresses: str | None) -> None:
+        """A title of theirs, and its slugs in the addresses of a post of that thread."""
+        for address in filter(None, (thread, *addresses)):
+            for (start, end), part in address_parts(address):
+                if is_slug_of(address[start:end], title):
+                    self.keep("slug", part)
+        self.keep("title", title_in(self.address(thread), title))
+
     def keep_masks(self, text: str, extents: list[Extent]) -> None:
         self.keep("masks", text, extents)
 
     def with_masks(self, text: str) -> str:
         """A text as it was masked before, once for each member whom it quoted."""
-        while (hidden := masked(text, self.hashes.get(self._hash("masks", text), ()))) != text:
+        while (
+            hidden := masked(text, self.hashes.get(_hash("masks", text, self._secret), ()))
+        ) != text:
             text = hidden
         return text
 
@@ -95,6 +105,10 @@ class Remembered:
         return address
 
 
+def _hash(kind: str, what: str, secret: str) -> str:
+    return author_key(f"{kind}\0{what}", secret)
+
+
 def _outermost(extents: list[Extent]) -> Iterable[Extent]:
     return (
         e
@@ -118,10 +132,10 @@ class Gate:
         self._kept_out = erasure.forgotten(connection)
         self._keys = {key for _, key in self._kept_out}
         hashes = erasure.forgotten_hashes(connection)
-        spellings = [(key, said["words"]) for key, said in hashes.items() if isinstance(said, dict)]
-        known = [(0, key, None, 1) for key in self._keys] + [
-            (0, key, None, n) for key, n in spellings
-        ]
+        spellings = (
+            hashes.get(_hash("name", key, self._secret), (None, None)) for key in self._keys
+        )
+        known = [(0, key, *spelling) for key, spelling in zip(self._keys, spellings, strict=True)]
         self._remembered = Remembered(self._secret, hashes, names_of(project, known))
         self._namesakes = erasure.members_with_keys(connection, self._keys)
         self._words = OwnWords()
@@ -136,8 +150,16 @@ class Gate:
             if self._is_theirs(post):
                 self._words.add(post.text, post.thread_id)
                 self.left_out += 1
+                title = post.text[: post.title_length]
+                if title and not post.parent_id and not REPLY_PREFIX.match(title):
+                    self._remembered.keep_title(title, post.thread_id, post.post_id, post.url)
             else:
                 staying.append(post)
+        texts = (
+            text for p in staying for text in (p.text[: p.title_length], body_of(p), p.subject)
+        )
+        addresses = (getattr(post, name) for post in staying for name in _ADDRESSES)
+        self._remembered.names.read_ahead(chain(texts, addresses))
         for post in staying:
             self._hide_traces(post)
         address = self._remembered.address
@@ -174,7 +196,7 @@ class Gate:
 
     def _hide_traces(self, post: PostRecord) -> None:
         remembered, thread = self._remembered, post.thread_id
-        for name in ("post_id", "thread_id", "parent_id", "board", "url"):
+        for name in _ADDRESSES:
             if address := getattr(post, name):
                 setattr(post, name, remembered.address(address))
         if (title := title_of(post)) and remembered.has("title", title_in(post.thread_id, title)):

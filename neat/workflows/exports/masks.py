@@ -1,29 +1,24 @@
 """What leaves the project hides contact details and the names of its members."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
+from typing import Any
 
 from db import exports as queries
 from db.imports import all_keys
 from neat.corpus.privacy.masking import MASK, mask_handles, mask_texts
-from neat.corpus.privacy.names import Names
+from neat.corpus.privacy.names import HashedName, Names
 from neat.corpus.privacy.pseudonyms import STAND_IN, stand_in
 from neat.corpus.records import Batch
 from neat.workflows.project import Project
 from neat.workflows.storage.post_index import post_index
 
-_USUAL_MOST_WORDS = 3  # for members from format 0001, whose number is not known
 _STARS = re.compile(rf"{re.escape(MASK)}+")
 
 
-def names_of(project: Project, members: Sequence[tuple[int, str, str | None, int | None]]) -> Names:
-    """Each member is an id, the two hashes of the name and its number of words."""
-    by_hash = defaultdict(list)
-    for member_id, *hashes, _ in members:
-        for known in filter(None, hashes):
-            by_hash[known].append(member_id)
+def names_of(project: Project, names: Iterable[Sequence[Any]]) -> Names:
+    """Each has the fields of `HashedName`."""
 
     @cache
     def is_term(word: str) -> bool:
@@ -32,8 +27,7 @@ def names_of(project: Project, members: Sequence[tuple[int, str, str | None, int
         vocabulary = project_vocabulary(project)
         return bool(vocabulary.resolve_drug(word) or vocabulary.resolve_effect(word))
 
-    most_words = max((words or _USUAL_MOST_WORDS for *_, words in members), default=1)
-    return Names(project.setting("pseudonym_key"), dict(by_hash), is_term, most_words)
+    return Names(project.setting("pseudonym_key"), list(map(HashedName._make, names)), is_term)
 
 
 class Masks:
@@ -49,27 +43,30 @@ class Masks:
         """For the texts of these posts, or notes on them."""
         return self._without_names(post_ids, mask_texts(texts))
 
-    def places(self, post_ids: Sequence[int], places: Sequence[str | None]) -> list[str | None]:
+    def places(self, post_ids: Sequence[int], places: Sequence[Any]) -> list[Any]:
         """For boards and addresses, whose long numbers are no phones."""
-        if not any(places):
-            return list(places)
-        hidden = self._without_names(post_ids, [mask_handles(place or "") for place in places])
-        return [place or None for place in hidden]
+        given = _without_handles(places)
+        return self._without_names(
+            post_ids, [given.get(place, place) for place in places] if given else places
+        )
 
-    def ids(self, ids: Sequence[str | None]) -> list[str | None]:
+    def ids(self, ids: Sequence[Any]) -> list[Any]:
         """An id gets the same stand-in wherever it occurs, so tables can still be joined."""
-        changed = {}
-        for given in set(ids):
-            if given and not given.isdigit():
-                hidden = self._names.hide(mask_handles(given))
-                if hidden != given:
-                    changed[given] = _STARS.sub(stand_in(given, self._secret), hidden)
-        return [changed.get(given, given) for given in ids] if changed else list(ids)  # type: ignore[arg-type]
+        changed = _without_handles(ids)
+        for given in self._names.read_ahead(ids):
+            changed[given] = self._names.hide(changed.get(given, given))
+        stand_ins = {
+            given: _STARS.sub(stand_in(given, self._secret), hidden)
+            for given, hidden in changed.items()
+            if hidden != given
+        }
+        return [stand_ins.get(given, given) for given in ids] if stand_ins else list(ids)
 
-    def _without_names(self, post_ids: Sequence[int], texts: Sequence[str]) -> list[str]:
+    def _without_names(self, post_ids: Sequence[int], texts: Sequence[Any]) -> list[Any]:
+        suspects = self._names.read_ahead(texts)
         threads = self._index.thread.take(post_ids, mode="clip").tolist()
         return [
-            self._names.hide(text, partial(self._wrote_in, thread))
+            self._names.hide(text, partial(self._wrote_in, thread)) if text in suspects else text
             for thread, text in zip(threads, texts, strict=True)
         ]
 
@@ -80,6 +77,15 @@ class Masks:
         return set(self._index.member[self._index.thread_posts(thread)].tolist())
 
 
+def _without_handles(values: Sequence[str | None]) -> dict[Any, str]:
+    """Those with an e-mail address or a marked name, masked. Few columns have any."""
+    distinct = list(filter(None, set(values)))
+    joined = "\n".join(distinct)
+    if mask_handles(joined) == joined:
+        return {}
+    return {value: hidden for value in distinct if (hidden := mask_handles(value)) != value}
+
+
 def with_own_ids(project: Project, batches: Iterable[Batch]) -> Iterator[Batch]:
     """For an export that is read back: the project's own ids, where the file has stand-ins."""
 
@@ -87,7 +93,7 @@ def with_own_ids(project: Project, batches: Iterable[Batch]) -> Iterator[Batch]:
     def originals() -> dict[str, str]:
         with project.store.read() as connection:
             keys = all_keys(connection)
-        return dict(zip(Masks(project).ids(keys), keys, strict=True))  # type: ignore[arg-type]
+        return dict(zip(Masks(project).ids(keys), keys, strict=True))
 
     def own(given: str) -> str:
         return originals().get(given, given) if STAND_IN.search(given) else given

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from db import imports
 from db.database import insert_rows
 from db.schema import corpus
-from neat.corpus.privacy.pseudonyms import author_key, is_pseudonym, name_key, pseudonym
+from neat.corpus.privacy.pseudonyms import author_key, is_pseudonym, pseudonym, spelling_of
 from neat.corpus.records import PostRecord
 
 DEFAULT_SOURCE = "forum"
@@ -34,8 +34,7 @@ class Authors:
         return author_key(author, self._secret)
 
     def spelling(self, author: str) -> tuple[str, int]:
-        """What finds the name in a text: a hash that ignores case, and its number of words."""
-        return name_key(author, self._secret), len(author.split())
+        return spelling_of(author, self._secret)
 
     def known(self, connection: Connection, names: Iterable[str]) -> dict[str, Any]:
         """The stored id and thanks of those who are members."""

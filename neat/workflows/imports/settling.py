@@ -77,7 +77,7 @@ def settle_posts(connection: Connection, post_ids: list[int]) -> set[int]:
 def _apply(connection: Connection, post: StoredPost, said: list[Fields]) -> tuple[int, int]:
     """Returns the post's id and its thread's."""
     latest: Fields = {name: value for fields in said for name, value in fields.items()}
-    values = {name: latest.get(name) for name in COLUMNS}
+    values: Fields = {name: latest.get(name) for name in COLUMNS}
     thread = latest.get("thread") or latest["guessed_thread"]
     values["thread_id"] = post.thread_id
     if thread != post.thread:

@@ -3,23 +3,29 @@ import re
 import pytest
 
 from neat.corpus.privacy.masking import mask_texts
-from neat.corpus.privacy.names import Names
-from neat.corpus.privacy.pseudonyms import author_key, name_key
+from neat.corpus.privacy.names import HashedName, Names
+from neat.corpus.privacy.pseudonyms import author_key, spelling_of
 
-SECRET = "00" * 16
+SECRET = "5e" * 16
 MEMBERS = ("Jo_Anne84", "sunnyfern", "Hope", "tired", "Mary Ann", "Ozempic", "HbA1c", "500", "dave")
 
 
-def hide(text, near):
-    hashes = {key(name, SECRET): [1] for name in MEMBERS for key in (author_key, name_key)}
-    names = Names(SECRET, hashes, lambda word: word.lower() == "ozempic", most_words=2)
+def hide(text, near, spelled):
+    """Members from format 0001 are not `spelled`: only their exact name's hash is known."""
+    hashed = [
+        HashedName(
+            1, author_key(name, SECRET), *(spelling_of(name, SECRET) if spelled else (None, None))
+        )
+        for name in (*MEMBERS, "_Zoë84_", "Иван_77")
+    ]
+    names = Names(SECRET, hashed, lambda word: word.lower() == "ozempic")
     return names.hide(mask_texts([text])[0], lambda _: near)
 
 
-def check(marked, near=False):
+def check(marked, near=False, spelled=True):
     """What must be hidden stands in braces."""
     expected = re.sub(r"\{(.*?)\}", lambda name: "*" * len(name[1]), marked)
-    assert hide(re.sub("[{}]", "", marked), near) == expected
+    assert hide(re.sub("[{}]", "", marked), near, spelled) == expected
 
 
 @pytest.mark.parametrize(
@@ -30,6 +36,7 @@ def check(marked, near=False):
         "https://x.example/t/thanks_u{jo_anne84}_for_all/ or /blog/{sunnyfern}/1",
         "See https://x.example/user/{stranger}/ and {U/stranger} and {u/a\\_b}.",
         "[her](/members/12-{stranger}) or https://x.example/?username={stranger}&a=1",
+        "É {_Zoë84_}, ask {Иван_77}",
         "Originally Posted by {Hope}",
     ],
 )
@@ -55,3 +62,7 @@ def test_a_common_word_is_hidden_where_it_addresses_somebody_in_the_thread(marke
 )
 def test_ordinary_words_that_are_handles_stay(text):
     check(text, near=True)
+
+
+def test_members_from_the_first_format_are_found_as_they_spell_their_name():
+    check("{Jo\\_Anne84}’s and {Mary Ann}'s, /x/hi_u{sunnyfern}/ {_Zoë84_}. I hope.", spelled=False)

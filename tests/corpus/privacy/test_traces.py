@@ -24,12 +24,12 @@ def test_quotes_of_their_words_are_hidden(form, quote):
 def test_so_are_quotes_in_other_threads_and_after_posted_by():
     quote = "My feet swelled up badly last June"
     for form in ("> {}", "Quote: Originally Posted by x {} Mine too."):
-        thread = "other" if form[0] == ">" else "theirs"
-        assert hide(form.format(quote), thread) == form.format("*" * len(quote))
+        assert hide(form.format(quote), "other") == form.format("*" * len(quote))
 
 
 @pytest.mark.parametrize(
-    "text", ["> Somebody else wrote this sentence.", "> It passed.", "My feet swelled up badly."]
+    "text",
+    ["> Somebody else wrote this sentence.", "> It passed.", "My feet swelled up badly last June."],
 )
 def test_other_peoples_words_stay(text):
     assert hide(text) == text

@@ -18,7 +18,7 @@ from neat.workflows.review import CaseKind, Cases, decide, review_cases
 from neat.workflows.spans import mark_span
 from neat.workflows.study import set_overlap
 from tests.annotation_support import add_numbered_posts, answer_both, person, set_scores
-from tests.support import add_posts, neat_json
+from tests.support import neat_json
 
 ANSWERS = {1: "yes yes no", 2: "yes no", 3: "unsure unsure", 4: "no no", 5: "yes unsure", 6: "yes"}
 
@@ -126,7 +126,6 @@ def test_the_agreement_command_leaves_unsure_out_unless_asked(project):
 
 
 def test_agreement_counts_answers_as_they_were_given_blind(project):
-    add_posts(project, "One", "Two", "Three")
     steps = [
         (1, "ann", "yes"), (1, "ben", "no"), (1, "ben", "yes"),  # ben gives in
         (2, "ann", "no"), (2, "ann", "yes"), (2, "ben", "yes"),  # ann corrects herself, unseen
