@@ -12,7 +12,6 @@ from neat.workflows.drug_posts import posts_behind
 from neat.workflows.knowledge import project_reference, standard_terms
 from neat.workflows.project import Role
 from neat.workflows.signals import (
-    LONGEST_NOTE,
     VERDICTS,
     drugs_without_comparator,
     find_signals,
@@ -20,6 +19,7 @@ from neat.workflows.signals import (
 )
 from pages.widgets.evidence.downloads import show_table_downloads
 from pages.widgets.evidence.posts import show_backing
+from pages.widgets.evidence.review_form import ask_for_review
 from pages.widgets.evidence.state import has_evidence
 from pages.widgets.evidence.table import show_table
 from pages.widgets.evidence.views import minimum_in_url, show_minimum
@@ -27,8 +27,6 @@ from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.text import counted, day, literal, showing_errors
-
-ACTIONS = {"confirmed": "Confirm", "dismissed": "Dismiss", "open": "Reopen"}
 
 
 def render() -> None:
@@ -57,7 +55,7 @@ def render() -> None:
     opened = (st.query_params.get("drug"), st.query_params.get("effect"))
     for signal in signals:
         if (signal.drug, signal.effect) == opened:
-            title = literal(f"{signal.effect.capitalize()} on {signal.drug}")
+            title = literal(f"{wording.capital(signal.effect)} on {signal.drug}")
             st.dialog(title, position="right", width=640, on_dismiss=_close)(_review)(signal)
 
 
@@ -107,8 +105,11 @@ def _review(signal: Signal) -> None:
         when = f"on {day(review.created_at)}, at {counted(review.members, 'member')}"
         details = literal(f"by {review.reviewer} {when}. {review.note}")
         st.markdown(f"**{review.verdict.capitalize()}** {details}")
-    if project.actor.may_act_as(Role.ANNOTATOR):
-        _review_form(signal)
+    if project.actor.may_act_as(Role.ANNOTATOR) and (decided := ask_for_review(signal)):
+        with showing_errors():
+            review_signal(project, signal.drug, signal.effect, *decided)
+            _close()
+            st.rerun()
     link(
         "drugs",
         literal(f"All evidence for {signal.drug}"),
@@ -116,26 +117,3 @@ def _review(signal: Signal) -> None:
         drug=signal.drug,
     )
     show_backing(posts_behind(project, Cohort.of_drug(signal.drug), effect=signal.effect))
-
-
-def _review_form(signal: Signal) -> None:
-    """Not a form, which would keep a half-written note in the browser and lose it with the page."""
-    pair, drafts = (signal.drug, signal.effect), st.session_state.setdefault("signal-notes", {})
-    key = f"note-{pair}"
-    st.session_state.setdefault(key, drafts.get(pair, ""))
-    note = st.text_area(
-        "Note",
-        placeholder="What the posts show",
-        max_chars=LONGEST_NOTE,
-        key=key,
-        on_change=lambda: drafts.update({pair: st.session_state[key]}),
-    )
-    with st.container(horizontal=True):
-        offered = (verdict for verdict in ACTIONS if verdict != signal.verdict)
-        clicked = [v for v in offered if st.button(ACTIONS[v], key=f"{v}-{pair}")]
-    for verdict in clicked:
-        with showing_errors():
-            review_signal(current_project(), signal.drug, signal.effect, verdict, note)
-            drafts.pop(pair, None)
-            _close()
-            st.rerun()

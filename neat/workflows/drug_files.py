@@ -5,7 +5,8 @@ None holds a post's words unless `quotes` is set, because they can be searched b
 
 from pathlib import Path
 
-from neat.corpus.privacy.masking import mask_text
+import numpy as np
+
 from neat.corpus.writers.workbook import write_workbook
 from neat.errors import NeatError
 from neat.evidence.cohort import Cohort
@@ -20,6 +21,7 @@ from neat.workflows.drug_posts import counted_extents, most_credible_first, post
 from neat.workflows.evidence.cohorts import compared_cohorts
 from neat.workflows.evidence.provenance import flow_of, provenance
 from neat.workflows.evidence.tally import EVERY_DRUG
+from neat.workflows.exports.masks import Masks
 from neat.workflows.exports.output_files import output_file, save_table
 from neat.workflows.knowledge import standard_terms
 from neat.workflows.posts import post_texts
@@ -128,13 +130,14 @@ def _write_text(path: Path, text: str) -> None:
 
 def _quotes(project: Project, evidence: DrugEvidence) -> dict[str, list[str]]:
     """Masked sentences of a few different members for each of the commonest effects."""
-    quotes = {}
+    quotes, masks = {}, Masks(project)
     for row in evidence.effects[:CHARTED_EFFECTS]:
         backing = posts_behind(project, evidence.cohort, effect=row.effect)
         ranked = most_credible_first(project, backing)
-        one_each = dict(zip(ranked.reporters.tolist(), ranked.post_ids.tolist(), strict=True))
-        extents = counted_extents(project, backing, list(one_each.values())[:QUOTES_PER_EFFECT])
-        texts = zip(post_texts(project, extents), extents.values(), strict=True)
+        first_each = np.sort(np.unique(ranked.reporters, return_index=True)[1])[:QUOTES_PER_EFFECT]
+        extents = counted_extents(project, backing, ranked.post_ids[first_each].tolist())
+        masked = masks.texts(list(extents), post_texts(project, extents))
+        texts = zip(masked, extents.values(), strict=True)
         quotes[row.effect] = [_sentence(text, *found[0]) for text, found in texts if text]
     return quotes
 
@@ -143,4 +146,4 @@ def _sentence(text: str, start: int, end: int) -> str:
     around = [span for span in sentence_spans(text) if span[0] < end and start < span[1]]
     first, last = (around[0][0], around[-1][1]) if around else (start, end)
     cut_first, cut_last = max(first, start - QUOTE_CONTEXT), min(last, end + QUOTE_CONTEXT)
-    return "…" * (cut_first > first) + mask_text(text)[cut_first:cut_last] + "…" * (cut_last < last)
+    return "…" * (cut_first > first) + text[cut_first:cut_last] + "…" * (cut_last < last)

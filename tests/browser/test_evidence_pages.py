@@ -42,7 +42,7 @@ def test_from_a_brand_to_the_posts_behind_a_number_and_a_report(page, url):
     drawer.get_by_role("button", name="Close").click()
     expect(drawer).to_be_hidden()
 
-    page.get_by_role("button", name="Report").click()
+    page.get_by_role("button", name=re.compile(r"\bReport\b")).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Report (HTML)").click()
     assert "tinnitus" in Path(download.value.path()).read_text(encoding="utf-8")
@@ -54,7 +54,7 @@ def test_each_view_of_a_drug_opens_its_posts(page, url):
     drawer = page.get_by_role("dialog")
     for view, table, row, title in (
         ("Dose and onset", "Doses", "0.5 mg", "Semaglutide at 0.5 mg"),
-        ("Outcomes", "Effect on the illness", "No effect", "for the illness: no effect"),
+        ("Outcomes", "Effect on the illness", "No effect", "no effect"),
         ("What helps", "Coping strategies", "ginger", "Ginger, for nausea"),
         ("Over time", "Members by period", "2024-01", "Posts about semaglutide, 2024-01"),
     ):
@@ -71,7 +71,7 @@ def test_two_brands_side_by_side_and_a_zero_opens_nothing(page, url):
     page.get_by_role("button", name="Filter").click()
     page.get_by_role("combobox", name="Brand", exact=True).click()
     page.get_by_role("option", name="Ozempic").click()
-    expect(page.get_by_role("button", name="Brand: Ozempic")).to_be_visible()
+    expect(page.get_by_role("heading", name="Ozempic")).to_be_visible()
     page.keyboard.press("Escape")
     page.get_by_role("combobox", name="Compare with").fill("wegov")
     page.get_by_role("option", name="Wegovy", exact=True).click()

@@ -1,5 +1,6 @@
 """What a report says about its own data, models and accuracy."""
 
+from collections import Counter
 from datetime import UTC, datetime
 from importlib.metadata import version
 
@@ -15,6 +16,7 @@ from neat.intervals import wilson
 from neat.text.published_accuracy import DETAIL_ACCURACY, MENTION_ACCURACY
 from neat.workflows.discovery_results import scoring_model
 from neat.workflows.evidence.tally import Tally
+from neat.workflows.exports.masks import Masks
 from neat.workflows.importing_history import list_imports
 from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.posts import source_names
@@ -38,7 +40,7 @@ def provenance(project: Project, evidence: DrugEvidence, minimum: int) -> Proven
         minimum=minimum,
         flow=flow_of(project, evidence.cohort),
         sources=_most_first({names[number]: n for number, n in sources.items() if number in names}),
-        boards=_most_first(boards),
+        boards=_most_first(_without_names(project, boards)),
         conditions=_most_first(conditions),
         dates=dates and " to ".join(map(_date, dates)),
         comparators=_most_first(
@@ -56,6 +58,15 @@ def flow_of(project: Project, cohort: Cohort) -> Flow:
         about_the_drug=whole.total_posts(Kind.DISCUSSES),
         copies=Tally(project, cohort).about(Kind.DISCUSSES, queries.count_copies),
     )
+
+
+def _without_names(project: Project, boards: dict[str, int]) -> dict[str, int]:
+    """A board can be a member's own page."""
+    found: Counter[str] = Counter()
+    masked = Masks(project).places([0] * len(boards), list(boards))
+    for board, takers in zip(masked, boards.values(), strict=True):
+        found[board or ""] += takers
+    return found
 
 
 def _most_first(counts: dict[str, int]) -> dict[str, int]:

@@ -103,14 +103,15 @@ def test_the_report_says_where_its_numbers_come_from_and_what_they_lack(study, m
     monkeypatch.setitem(DETAIL_ACCURACY, "dose", "9 of 10 right")
     monkeypatch.delitem(DETAIL_ACCURACY, "onset", raising=False)
     add_read_posts(study, ("x", {"board": HOSTILE}, takes()), prefix="x")
+    add_read_posts(study, ("ann_lee7", {"board": "u_ann_lee7"}, takes()), prefix="y")
     html = report_of(study)
     for words in (
-        *("11 posts", "3 do not say that they take it", "weight (4)"),
+        *("12 posts", "3 do not say that they take it", "weight (4)"),
         *("off in both directions", "There is no comparator", "READUS-PV"),
         "dose: 9 of 10 right; onset: not measured",
     ):
         assert words in html
-    assert "<h2>Over time" not in html and "<img" not in html
+    assert "<h2>Over time" not in html and "<img" not in html and "ann_lee7" not in html
 
 
 def test_figures_stand_alone(project, tmp_path):
