@@ -14,7 +14,8 @@ from db.schema.annotation import annotators, decisions, labels, links, spans
 from db.schema.corpus import members
 
 _POST_COLUMNS = (
-    "posts.id", "threads.key", "posts.key", "parent_key", "board", "url", "title_length", "text",
+    "posts.id", "threads.key", "posts.key", "parent_key", "board", "url", "condition", "rating",
+    "title_length", "text",
 )  # fmt: skip
 
 

@@ -36,6 +36,8 @@ def add_worked_forum(project):
         "board": "Type 2; diet",
         "url": "https://forum.example/t/5558675309",
         "drugs": ("ozempic", "metformin"),
+        "condition": "Type 2",
+        "rating": 7.5,
         "answers": answers(ann="yes", ben="no"),
     }
     reply = {"post_id": "NA", "thread_id": "1e3", "parent_id": "007", "text": REPLY}

@@ -26,6 +26,8 @@ POST_COLUMNS: dict[str, type] = {
     "board": str,
     "url": str,
     "drugs": str,
+    "condition": str,
+    "rating": float,
     "title_length": int,
     "text": str,
 }
@@ -61,11 +63,13 @@ class PostRows:
             return queries.post_columns(connection, post_ids.tolist())
 
     def _cells(self, stored: tuple[bytes, ...]) -> tuple[np.ndarray, dict[str, Any]]:
-        found, threads, keys, parents, boards, urls, title_lengths, texts = map(decode, stored)
+        found, threads, keys, parents, boards, urls, *rest = map(decode, stored)
+        conditions, ratings, title_lengths, texts = rest
         ids, index = np.array(found, dtype=np.int64), self.index
         if masks := self.masks:
             threads, keys, parents = map(masks.ids, (threads, keys, parents))
             boards, urls = masks.places(found, boards), masks.places(found, urls)
+            conditions = masks.places(found, conditions)
             texts = masks.texts(found, texts)
         return ids, {
             "source": _look_up(self._sources, index.source[ids]),
@@ -78,6 +82,8 @@ class PostRows:
             "board": boards,
             "url": urls,
             "drugs": _look_up(self._drugs, index.thread[ids]),
+            "condition": conditions,
+            "rating": ratings,
             "title_length": title_lengths,
             "text": texts,
         }

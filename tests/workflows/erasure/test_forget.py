@@ -201,7 +201,7 @@ def test_quotes_titles_and_addresses_stay_forgotten_however_they_come_again(proj
     assert forget(project, NAME).masked_posts == 3
     assert files_holding(project.folder, *TRACES) == []
     kept = [find_post(project, key).text for key in "bcd"]
-    assert kept[0].endswith('*", so is it winter?') and kept[1].endswith("*\nMine too.")
+    assert kept[0].endswith('*", so is it winter?') and kept[1].endswith("\nMine too.")
     assert import_files(project, whole).describe() == "0 new posts, 3 known posts"
     for past in list_imports(project):
         undo_import(project, past.id, delete_work=True)

@@ -32,6 +32,8 @@ def test_posts_carry_the_sources_ids_and_unrounded_scores(worked, tmp_path):
         "board": "Type 2; diet",
         "url": "https://forum.example/t/5558675309",
         "drugs": "metformin; ozempic",
+        "condition": "Type 2",
+        "rating": 7.5,
         "title_length": 10,
         "text": OPENER.replace("jo@example.org", "*" * 14),
         "adr_score": float(np.float32(1 / 3)),

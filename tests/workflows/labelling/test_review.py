@@ -13,7 +13,7 @@ from neat.workflows.labelling.changes import annotation_changes
 from neat.workflows.labelling.notes import close_flags, save_note
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, training_labels
-from neat.workflows.project import Actor, Role
+from neat.workflows.project import Role
 from neat.workflows.review import CaseKind, Cases, decide, review_cases
 from neat.workflows.spans import mark_span
 from neat.workflows.study import set_overlap
@@ -127,11 +127,11 @@ def test_the_agreement_command_leaves_unsure_out_unless_asked(project):
 
 def test_agreement_counts_answers_as_they_were_given_blind(project):
     steps = [
-        (1, "ann", "yes"), (1, "ben", "no"), (1, "ben", "yes"),  # ben gives in
-        (2, "ann", "no"), (2, "ann", "yes"), (2, "ben", "yes"),  # ann corrects herself, unseen
-        (3, "ann", "no"), (3, "ben", "yes"), (3, "ann", None), (3, "ann", "yes"),
+        (2, "bob", "yes"),  # gives in
+        (1, "cy", None), (1, "cy", "yes"),  # gives in after an undo
+        (7, "ann", "no"), (7, "ann", "yes"), (7, "bob", "yes"),  # a slip, corrected unseen
     ]  # fmt: skip
     for post_id, name, answer in steps:
-        answer_post(project.acting_as(Actor(name, Role.ANNOTATOR)), post_id, {"adr": answer})
-    assert target_agreement(project, "adr").raw.value == pytest.approx(1 / 3)
-    assert target_agreement(project, "adr", blind=False).raw.value == 1
+        answer_post(person(project, name), post_id, {"adr": answer})
+    blind, now = (target_agreement(project, "adr", blind=each) for each in (True, False))
+    assert (blind.posts, blind.raw.value, now.posts, now.raw.value) == (4, 0.5, 4, 1)
