@@ -5,7 +5,8 @@
     python -m benchmarks.labelling PROJECT_FOLDER --during "train relevance --model tuned"
 
 The classifier retrains after every answer meanwhile. The floor is what any tool must pay in the
-same browser: one request, one synced commit and one painted frame.
+same browser: from a key press, one request, one synced commit and one painted frame. It is timed
+between the answers, so that both meet the same machine.
 """
 
 import argparse
@@ -30,7 +31,7 @@ from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import post_index
 from tests.harness import NEAT, Server, chromium
 
-POTATO_MS = 169  # the median of version 2.12 at 100,000 posts on two cores, from another run
+BARE_KEY = "b"  # one that the screen does not use
 
 # A message posted from an animation frame arrives once that frame is painted.
 PAINTED = """() => new Promise((resolve) => requestAnimationFrame(() => {
@@ -40,43 +41,47 @@ PAINTED = """() => new Promise((resolve) => requestAnimationFrame(() => {
 }))"""
 WATCH = f"""() => {{
   const focused = () => document.querySelector(".post[aria-current]")?.dataset.post;
+  const counter = document.querySelector(".neat").appendChild(document.createElement("div"));
+  counter.style = "position: absolute; right: 0";
   let [shown, pressedAt] = [focused(), 0];
-  window.times = [];
-  addEventListener("keydown", (event) => (pressedAt = event.timeStamp), true);
-  new MutationObserver(async () => {{
+  [window.ours, window.bare] = [[], []];
+  const time = async (times, began) => times.push((await ({PAINTED})()) - began);
+  addEventListener("keydown", async (event) => {{
+    pressedAt = event.timeStamp;
+    if (event.key !== "{BARE_KEY}") return;
+    await (await fetch("/_stcore/health")).text();
+    counter.textContent = bare.length;
+    time(bare, event.timeStamp);
+  }}, true);
+  new MutationObserver(() => {{
     if (focused() === shown) return;
     shown = focused();
-    const began = pressedAt;
-    times.push((await ({PAINTED})()) - began);
-  }}).observe(document.querySelector(".thread"), {{ childList: true }});
-}}"""
-ROUND_TRIP = f"""async () => {{
-  const began = performance.now();
-  await fetch("/_stcore/health");
-  return (await ({PAINTED})()) - began;
+    time(ours, pressedAt);
+  }}).observe(document.querySelector(".reading"), {{ childList: true, subtree: true }});
 }}"""
 
 
-def key_to_next_post(page: Page, posts: int, pause: float) -> list[float]:
-    page.evaluate(WATCH)
-    rng = random.Random(0)
-    for done in range(posts):
-        page.keyboard.press(rng.choice("ynn"))
+def key_presses(page: Page, scratch: Path, posts: int, pause: float) -> tuple[np.ndarray, ...]:
+    """The milliseconds of each answer, and those of the floor after it."""
+
+    def press(key: str) -> None:
         time.sleep(pause * rng.uniform(0.5, 1.5))
-        page.keyboard.press(rng.choice("ynn"))
-        page.wait_for_function(f"times.length > {done}", polling=100)
-    return page.evaluate("times")
+        page.keyboard.press(key)
 
-
-def floor(page: Page, folder: Path, rounds: int = 40) -> list[float]:
-    times = []
-    with closing(sqlite3.connect(folder / "floor.db", isolation_level=None)) as connection:
+    page.evaluate(WATCH)
+    rng, commits = random.Random(0), []
+    with closing(sqlite3.connect(scratch / "floor.db", isolation_level=None)) as connection:
         connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE answers (answer)")
-        for _ in range(rounds):
+        for done in range(posts):
+            page.keyboard.press(rng.choice("ynn"))
+            press(rng.choice("ynn"))
+            page.wait_for_function(f"ours.length > {done}", polling=100)
+            press(BARE_KEY)
+            page.wait_for_function(f"bare.length > {done}", polling=100)
             began = time.perf_counter()
             connection.execute("INSERT INTO answers VALUES ('yes')")
-            times.append((time.perf_counter() - began) * 1000 + page.evaluate(ROUND_TRIP))
-    return times
+            commits.append((time.perf_counter() - began) * 1000)
+    return np.array(page.evaluate("ours")), np.add(page.evaluate("bare"), commits)
 
 
 def wait_for_scores(project: Project) -> None:
@@ -104,16 +109,14 @@ def measure(project: Project, scratch: Path, posts: int, pause: float, during: s
         page.set_default_timeout(120_000)
         page.goto(f"{server.url}/annotate")
         page.locator(".workbench[data-ready]").wait_for()
-        bare = floor(page, scratch)
         with running(project, during):
-            ours = key_to_next_post(page, posts, pause)
+            ours, bare = key_presses(page, scratch, posts, pause)
     saved = project_status(project).labels - labels_before
     print(f"{len(post_index(project).ids):,} posts; {len(ours)} answered, {saved} labels stored")
     (median, p95), (bare_median, bare_p95) = (np.percentile(t, [50, 95]) for t in (ours, bare))
-    print(f"key to next post  median {median:5.1f} ms  p95 {p95:5.1f} ms  (targets 40 and 80)")
+    print(f"key to next post  median {median:5.1f} ms  p95 {p95:5.1f} ms")
     print(f"floor             median {bare_median:5.1f} ms  p95 {bare_p95:5.1f} ms")
     print(f"{median / bare_median:.1f} times the floor")
-    print(f"Potato takes {POTATO_MS / median:.1f} times as long")
 
 
 def main() -> None:
@@ -123,7 +126,7 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=0.3, help="seconds of reading per post")
     parser.add_argument("--during", metavar="COMMAND", help="a neat command to run meanwhile")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         if arguments.forum.is_dir():
             project = open_project(arguments.forum)
         else:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from db.database import among
 from db.labels import annotator_id, annotator_named, latest_labels
-from db.posts import IS_VISIBLE
+from db.posts import IS_VISIBLE, is_published
 from db.schema.annotation import annotators, claims, labels, targets
 from db.schema.corpus import posts, published
 
@@ -18,8 +18,12 @@ _POST_IDS = sa.select(
 _PERSON = annotator_named(sa.bindparam("name"))
 
 # The "+ 0" keeps SQLite from scanning everything that this person ever answered.
-_own = latest_labels(labels.c.post_id.in_(_POST_IDS), labels.c.annotator_id + 0 == _PERSON)
-_OWN_LATEST = sa.select(*_own.c["id", "post_id", "target_id", "answer", "picked_by"])
+_OWN = (
+    sa.select(*labels.c["id", "post_id", "target_id", "answer", "picked_by"])
+    .where(labels.c.post_id.in_(_POST_IDS), labels.c.annotator_id + 0 == _PERSON)
+    .where(is_published(labels))
+    .order_by(labels.c.id)
+)
 
 _new = latest_labels(labels.c.id > sa.bindparam("after", type_=sa.Integer))
 _LATEST_AFTER = sa.select(
@@ -38,9 +42,9 @@ _ACTIVE_TARGETS = sa.select(targets.c.id).where(~targets.c.retired)
 _PUBLISHED_POSTS = sa.select(posts.c.id).where(posts.c.id.in_(_POST_IDS), IS_VISIBLE)
 
 
-def own_latest(connection: sa.Connection, name: str, post_ids: Iterable[int]) -> Sequence[Any]:
-    """One person's latest row per post and target, withdrawals and skips included."""
-    return connection.execute(_OWN_LATEST, {"name": name, "post_ids": list(post_ids)}).all()
+def own_rows(connection: sa.Connection, name: str, post_ids: Iterable[int]) -> Sequence[Any]:
+    """All of one person's rows for these posts, oldest first, withdrawals and skips included."""
+    return connection.execute(_OWN, {"name": name, "post_ids": list(post_ids)}).all()
 
 
 def latest_after(connection: sa.Connection, label_id: int) -> Sequence[Any]:

@@ -10,6 +10,8 @@ from db.schema.annotation import annotators, decisions, labels, links, notes, sp
 from db.schema.corpus import posts
 from db.spans import covered_text
 
+OPENING = 80  # characters by which to recognise a post
+
 
 def latest_changes(
     connection: sa.Connection, *, person: str | None, post_id: int | None, limit: int | None
@@ -22,6 +24,7 @@ def latest_changes(
                 moment.label("at"), annotators.c.name.label("who"), post.label("post")
             )
             .add_columns(posts.c.thread_id, posts.c.key)
+            .add_columns(sa.func.substr(posts.c.text, 1, OPENING).label("opening"))
             .join(annotators, annotators.c.id == table.c.annotator_id)
             .join(posts, posts.c.id == post)
             .where(moment.is_not(None))
@@ -35,8 +38,8 @@ def latest_changes(
 
 
 def _kinds() -> list[tuple[str, sa.Table, sa.Column[Any], sa.Select[Any]]]:
-    answered = sa.select(labels, targets.c.title).join_from(labels, targets)
-    decided = sa.select(decisions, targets.c.title).join_from(decisions, targets)
+    answered = _with_earlier(labels, "post_id", "target_id", "annotator_id")
+    decided = _with_earlier(decisions, "post_id", "target_id")
     goal = spans.alias()
     words, goal_words = covered_text(spans).label("words"), covered_text(goal).label("goal_words")
     marked = sa.select(spans, words).where(is_published(spans))
@@ -54,3 +57,13 @@ def _kinds() -> list[tuple[str, sa.Table, sa.Column[Any], sa.Select[Any]]]:
         ("link removed", links, links.c.removed_at, linked),
         ("note", notes, notes.c.created_at, sa.select(notes)),
     ]
+
+
+def _with_earlier(table: sa.Table, *keys: str) -> sa.Select[Any]:
+    """Each row with its target's title, and with the answer that it replaced as `earlier`."""
+    other = table.alias()
+    same = [other.c[key] == table.c[key] for key in keys]
+    earlier = sa.select(other.c.answer).where(*same, other.c.id < table.c.id)
+    earlier = earlier.order_by(other.c.id.desc()).limit(1).correlate(table)
+    columns = (targets.c.title, earlier.scalar_subquery().label("earlier"))
+    return sa.select(table, *columns).join_from(table, targets)

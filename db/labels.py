@@ -151,6 +151,12 @@ def is_name_taken(connection: sa.Connection, name: str, *, apart_from: int = 0) 
     return name.casefold() in taken
 
 
+def is_title_taken(connection: sa.Connection, title: str, *, apart_from: int = 0) -> bool:
+    """Case and a closing question mark do not count, since they tell no questions apart."""
+    titles = connection.scalars(sa.select(targets.c.title).where(targets.c.id != apart_from))
+    return title.casefold().rstrip("? ") in {other.casefold().rstrip("? ") for other in titles}
+
+
 def add_target(connection: sa.Connection, **values: Any) -> None:
     connection.execute(targets.insert(), values)
 
@@ -184,8 +190,14 @@ def add_note(connection: sa.Connection, **values: Any) -> int:
     return connection.execute(notes.insert().returning(notes.c.id), values).scalar_one()
 
 
-def close_flags(connection: sa.Connection, post_id: int) -> int:
-    """Returns how many there were."""
+def close_flags(connection: sa.Connection, post_id: int) -> list[int]:
+    """Returns the ids of their notes."""
     still_open = (notes.c.post_id == post_id, notes.c.flagged, notes.c.resolved_at.is_(None))
     closing = notes.update().where(*still_open).values(resolved_at=time.time())
-    return connection.execute(closing).rowcount
+    return list(connection.scalars(closing.returning(notes.c.id)))
+
+
+def reopen_flags(connection: sa.Connection, post_id: int, note_ids: Iterable[int]) -> int:
+    """Returns how many there were."""
+    closed = (notes.c.post_id == post_id, among(notes.c.id, note_ids))
+    return connection.execute(notes.update().where(*closed).values(resolved_at=None)).rowcount

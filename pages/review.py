@@ -1,16 +1,14 @@
 """Review: disagreements side by side, decisions, and how well people agree."""
 
-from bisect import bisect_left
-
 import streamlit as st
 
 from neat.workflows.project import Project, Role
-from neat.workflows.review import CaseKind, Cases, review_cases
-from pages.widgets.links import link, number_in_url, url
+from neat.workflows.review import CaseKind, review_cases
+from pages.widgets.links import link, number_in_url
 from pages.widgets.session import current_project
 from pages.widgets.study.agreement_tables import show_agreement
 from pages.widgets.text import counted
-from pages.widgets.thread_view.mount import show_case
+from pages.widgets.thread_view.mount import show_cases
 from pages.widgets.view_switch import view_switch
 
 AGREEMENT = "agreement"
@@ -21,12 +19,6 @@ VIEWS = {
     CaseKind.SPANS: "Different spans",
     CaseKind.DECIDED: "Decided",
     AGREEMENT: "Agreement",
-}
-# The request that takes a post off each list.
-CLOSED_BY: dict[str, str] = {
-    CaseKind.DISAGREED: "decide",
-    CaseKind.UNSURE: "decide",
-    CaseKind.FLAGGED: "close-flags",
 }
 NOTHING = {
     CaseKind.DISAGREED: "No disagreement is open. One appears when two people answer differently.",
@@ -47,24 +39,9 @@ def render() -> None:
     cases = review_cases(project, CaseKind(view))
     if cases.concealed:
         st.caption(f"Hidden until you have answered them: {counted(cases.concealed, 'post')}.")
-    return _case(cases, view) if cases.post_ids else _no_cases(project, CaseKind(view))
-
-
-def _case(cases: Cases, view: str) -> None:
-    def address(place: int) -> str | None:
-        return url("review", view=view, post=ids[place]) if 0 <= place < len(ids) else None
-
-    ids = cases.post_ids
-    # The post in the URL may have been decided meanwhile. Then the one after it is shown.
-    place = min(bisect_left(ids, number_in_url("post") or 0), len(ids) - 1)
-    show_case(
-        ids[place],
-        place=f"Post {place + 1:,} of {len(ids):,}",
-        closed_by=CLOSED_BY.get(view),
-        afterwards=address(place + 1) or url("review", view=view),
-        previous=address(place - 1),
-        next=address(place + 1),
-    )
+    if not cases.post_ids:
+        return _no_cases(project, CaseKind(view))
+    return show_cases(CaseKind(view), post_id=number_in_url("post"))
 
 
 def _no_cases(project: Project, kind: CaseKind) -> None:

@@ -4,14 +4,16 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
+from neat.errors import NeatError
 from neat.workflows import study
 from neat.workflows.labelling.changes import annotation_changes, annotators
+from neat.workflows.posts import find_post, load_posts
 from neat.workflows.project import Project, Role
-from pages.widgets.links import url
-from pages.widgets.search.filter_bar import in_url
+from pages.widgets.links import link, number_in_url, url
+from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.study.target_forms import show_targets
-from pages.widgets.text import showing_errors
+from pages.widgets.text import literal, showing_errors
 from pages.widgets.view_switch import view_switch
 
 VIEWS = {"targets": "Targets and guideline", "overlap": "People per post", "changes": "Changes"}
@@ -53,27 +55,48 @@ def _overlap(project: Project) -> None:
 
 
 def _changes(project: Project) -> None:
-    people = annotators(project)
+    people, post_id = annotators(project), number_in_url("post")
     person = st.query_params.get("person")
     person = person if person in people else None
-    st.selectbox(
-        "Person", people, None, placeholder="Everybody", width=260, **in_url("person", person)
-    )
+    with st.container(horizontal=True):
+        st.selectbox(
+            "Person", people, None, placeholder="Everybody", width=260, **in_url("person", person)
+        )
+        _post_filter(project, post_id)
     rows = [
         {
             "When (UTC)": f"{datetime.fromtimestamp(change.at, UTC):%Y-%m-%d %H:%M:%S}",
             "Who": change.who,
             "What": change.what,
-            "Post": url("threads", thread=change.thread_id, post=change.post_id),
+            "Post": change.post,
+            "It begins": change.opening,
+            "Thread": url("threads", thread=change.thread_id, post=change.post_id),
         }
-        for change in annotation_changes(project, person=person, limit=CHANGES_SHOWN)
+        for change in annotation_changes(
+            project, person=person, post_id=post_id, limit=CHANGES_SHOWN
+        )
     ]
     if not rows:
-        st.info("Nothing has been labelled yet.")
+        st.info("No change matches." if person or post_id else "Nothing has been labelled yet.")
         return
-    post = st.column_config.LinkColumn(display_text=r"post=(\d+)", width="small")
-    st.dataframe(rows, hide_index=True, column_config={"Post": post}, height=520, alt="Changes")
-    st.caption(
-        f"The latest {CHANGES_SHOWN} changes to answers, decisions, spans, links and notes; "
-        "`neat changes` lists all. Changes to targets, guidelines and settings are on Team."
+    columns = {
+        "It begins": st.column_config.TextColumn(width="medium"),
+        "Thread": st.column_config.LinkColumn(display_text="Open"),
+    }
+    st.dataframe(rows, hide_index=True, column_config=columns, alt="Changes")
+    if len(rows) == CHANGES_SHOWN:
+        st.caption(f"These are the latest {CHANGES_SHOWN}. `neat changes --limit 0` lists all.")
+    link("team", "Changes to targets, guidelines and settings", view="Changes")
+
+
+def _post_filter(project: Project, post_id: int | None) -> None:
+    def store(key: str) -> None:
+        try:
+            set_in_url(post=find_post(project, key.strip()).id if key.strip() else None)
+        except NeatError as error:
+            st.toast(literal(error))
+
+    key = next((post.key for post in load_posts(project, [post_id or 0])), "")
+    st.text_input(
+        "Post", placeholder="Its id in the forum", width=260, **in_url("post", key, store)
     )

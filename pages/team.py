@@ -1,6 +1,5 @@
 """Team: accounts, invitations and the record of changes."""
 
-import json
 from datetime import UTC, datetime
 from urllib.parse import urljoin, urlsplit
 
@@ -12,7 +11,9 @@ from neat.workflows.access.credentials import MIN_PASSWORD_LENGTH
 from neat.workflows.access.hosts import is_loopback
 from neat.workflows.access.sign_in import change_password
 from neat.workflows.project import Project, Role
+from pages.widgets.links import link
 from pages.widgets.session import current_project
+from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import literal, showing_errors
 
 ROLES = (
@@ -25,19 +26,18 @@ def render() -> None:
     project = current_project()
     st.title("Team")
     if not accounts.has_accounts(project):
-        return _first_account(project)
+        return show_open_tab({"People": _first_account, "Changes": _changes}, project)
     if not project.actor.may_act_as(Role.ADMIN):
         return _own_account(project)
-    people, own, changes = st.tabs(["People", "My account", "Changes"])
-    with people:
-        st.caption(ROLES)
-        _invitation_form(project)
-        for account in accounts.list_accounts(project):
-            _account_row(project, account)
-    with own:
-        _own_account(project)
-    with changes:
-        return _changes(project)
+    views = {"People": _people, "My account": _own_account, "Changes": _changes}
+    return show_open_tab(views, project)
+
+
+def _people(project: Project) -> None:
+    st.caption(ROLES)
+    _invitation_form(project)
+    for account in accounts.list_accounts(project):
+        _account_row(project, account)
 
 
 def _first_account(project: Project) -> None:
@@ -122,14 +122,28 @@ def _account_row(project: Project, account: accounts.Account) -> None:
 
 
 def _changes(project: Project) -> None:
-    st.caption("The latest changes to the project. Each label's own history is on Review.")
     rows = [
         {
             "When (UTC)": f"{datetime.fromtimestamp(event.created_at, UTC):%Y-%m-%d %H:%M}",
             "Who": event.actor,
-            "What": event.action,
-            "Detail": json.dumps(event.detail, ensure_ascii=False)[1:-1].replace('"', ""),
+            "What": event.action.capitalize(),
+            "Detail": _in_words(event.detail),
         }
         for event in accounts.recent_changes(project)
     ]
-    st.dataframe(rows, hide_index=True)
+    if rows:
+        st.dataframe(rows, hide_index=True, alt="The latest changes to the project")
+    else:
+        st.info("Nothing has been changed yet.")
+    link("study", "Changes to answers, decisions, spans and notes", view="changes")
+
+
+def _in_words(detail: object) -> str:
+    match detail:
+        case dict():
+            return "; ".join(f"{k.replace('_', ' ')}: {_in_words(v)}" for k, v in detail.items())
+        case list():
+            return ", ".join(map(_in_words, detail))
+        case bool():
+            return "yes" if detail else "no"
+    return "none" if detail is None else " ".join(str(detail).split())

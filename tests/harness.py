@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 NEAT = str(Path(sys.executable).with_name("neat"))
@@ -55,7 +56,15 @@ class Server:
         return self.start()
 
     def __exit__(self, *_: object) -> None:
+        """The worker goes too. It would notice late, and work on in a folder that is removed."""
+        children = []
+        with suppress(psutil.NoSuchProcess):
+            children = psutil.Process(self.process.pid).children(recursive=True)
         self.kill()
+        for child in children:
+            with suppress(psutil.NoSuchProcess):
+                if "popen_loky" in " ".join(child.cmdline()):
+                    child.kill()
 
 
 def chromium_path() -> str | None:

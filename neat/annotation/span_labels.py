@@ -24,12 +24,3 @@ def kind_of(label: str) -> str:
 
 def can_link(from_label: str, to_label: str) -> bool:
     return from_label in SPAN_LABELS and SPAN_LABELS[from_label].links_to == kind_of(to_label)
-
-
-def suggested_label(kind: str, status: str, outcome: str | None) -> str | None:
-    """The span that a mention suggests. An effect that nobody had suggests none."""
-    if status == "quoted" or (kind == "effect" and status != "experienced"):
-        return None
-    if kind == "coping":
-        return "coping_not_helped" if outcome == "not_helped" else "coping_helped"
-    return kind

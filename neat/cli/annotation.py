@@ -124,14 +124,19 @@ def overlap(
 @app.command()
 def changes(
     person: Annotated[str | None, typer.Option(help="Only this person's.")] = None,
+    post: Annotated[str | None, typer.Option(help="Only to the post with this id.")] = None,
+    source: Annotated[str | None, typer.Option(help="That post's source.")] = None,
     limit: Annotated[int, typer.Option(min=0, help="How many; 0 lists all.")] = 50,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List who changed which answer, decision, span, link or note, latest first."""
     from neat.workflows.labelling.changes import annotation_changes
+    from neat.workflows.posts import find_post
 
-    found = annotation_changes(open_project(project), person=person, limit=limit or None)
+    opened = open_project(project)
+    post_id = None if post is None else find_post(opened, post, source=source).id
+    found = annotation_changes(opened, person=person, post_id=post_id, limit=limit or None)
     if as_json:
         return print_json(found)
     rows = (

@@ -15,7 +15,7 @@ DayOption = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metava
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a query may start with "-"
 def search(
-    query: Annotated[str, typer.Argument(help='Words, "a phrase", a OR b, -without, prefix*')] = "",
+    query: Annotated[str, typer.Argument(help='Words, "a phrase", a or b, -without, prefix*')] = "",
     meaning: Annotated[bool, typer.Option("--meaning", help="Search by meaning.")] = False,
     drug: Annotated[str | None, typer.Option(help="A drug or brand in the post.")] = None,
     effect: Annotated[str | None, typer.Option(help="A side effect in the post.")] = None,
@@ -49,7 +49,8 @@ def search(
     if meaning:
         from neat.workflows.similar import search_by_meaning
 
-        results = results_among(opened, search_by_meaning(opened, query, limit), wanted)
+        nearest = search_by_meaning(opened, query, limit, only=wanted)
+        results = results_among(opened, nearest, wanted)
     else:
         results = search_posts(opened, wanted, order=order, limit=limit)
     if as_json:

@@ -1,5 +1,6 @@
 """Saving a person's answers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -31,6 +32,7 @@ class OwnAnswers:
     version: int = 0
     answers: dict[int, str] = field(default_factory=dict)  # by target id, skips included
     picked_by: str | None = None
+    earlier: dict[int, str] = field(default_factory=dict)  # what a changed answer was before
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,19 @@ def own_answers(
     connection: Connection, name: str, post_ids: Iterable[int]
 ) -> dict[int, OwnAnswers]:
     found = {post_id: OwnAnswers() for post_id in post_ids}
-    for label_id, post_id, target_id, answer, picked_by in queries.own_latest(
-        connection, name, found
-    ):
+    rows: dict[tuple[int, int], list[Any]] = defaultdict(list)
+    for row in queries.own_rows(connection, name, found):
+        rows[row.post_id, row.target_id].append(row)
+    for (post_id, target_id), (*older, latest) in rows.items():
         own = found[post_id]
-        own.version = max(own.version, label_id)
-        if answer is not None:
-            own.answers[target_id] = answer
-            own.picked_by = own.picked_by or picked_by
+        own.version = max(own.version, latest.id)
+        if latest.answer is not None:
+            own.answers[target_id] = latest.answer
+            own.picked_by = own.picked_by or latest.picked_by
+            if replaced := [
+                r.answer for r in older if r.answer not in (None, "skip", latest.answer)
+            ]:
+                own.earlier[target_id] = replaced[-1]
     return found
 
 

@@ -80,24 +80,27 @@ def decide(
     target: str,
     answer: str | None,
     *,
-    note: str = "",
+    note: str | None = None,
     seen: int | None = None,
 ) -> None:
     """Rule on a post. The answers stay as they are, and None takes the decision back.
 
+    Without a `note`, a decision that stays the same keeps its reason.
     `seen` is the id of the decision on screen, or 0 if there was none.
     """
     project.require(Role.ADMIN)
     if answer not in DECISIONS:
         raise NeatError(f"{answer!r} is not a decision. Use yes, no or unsure.")
     place = {"post_id": post_id, "target_id": get_target(project, target).id}
-    note = checked_note(note) if answer else ""
     with project.store.write() as connection:
         require_posts(connection, [post_id])
         rows = queries.current_decisions(
             connection, target_id=place["target_id"], post_ids=[post_id]
         )
         old = rows[0] if rows else None
+        if note is None:
+            note = old.note if old and old.answer == answer else ""
+        note = checked_note(note) if answer else ""
         if (answer, note) == ((old.answer, old.note) if old else (None, "")):
             return
         if seen not in (None, old.id if old else 0):

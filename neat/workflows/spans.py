@@ -9,13 +9,17 @@ from db.labels import annotator_id
 from db.posts import texts_by_id
 from neat.annotation.span_labels import SPAN_LABELS, can_link, kind_of
 from neat.errors import NeatError
+from neat.text.mention_record import NO_CONCEPT, UNCODED, UNSPECIFIC
 from neat.workflows.annotating import require_posts
+from neat.workflows.jobs.resident import call_resident
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
+from neat.workflows.selection import mentioned_concepts
 from neat.workflows.storage.post_index import post_index
 
 Origin = Literal["drawn", "accepted", "rejected"]
 MAX_CONCEPT = 200
+_KINDS = {label.kind for label in SPAN_LABELS.values()}
 
 
 def mark_span(
@@ -31,6 +35,7 @@ def mark_span(
 ) -> int:
     """Mark `text`, which must be the post's code points from `start` to `end`. Returns its id.
 
+    `concept` is what the person saw it stand for. UNCODED says that it stands for none.
     Marking the same words with the same label again replaces the concept or the origin.
     """
     project.require(Role.ANNOTATOR)
@@ -84,9 +89,29 @@ def unlink_spans(project: Project, first_id: int, second_id: int) -> None:
 
 
 def concept_names(project: Project) -> dict[str, list[str]]:
-    """What a span of each kind can stand for. Ways to cope are free text."""
+    """What a span of each kind can stand for. A way to cope may also be named freely."""
     vocabulary = project_vocabulary(project)
-    return {"drug": sorted(vocabulary.drugs), "effect": sorted(vocabulary.effects)}
+    return {
+        "drug": sorted(vocabulary.drugs),
+        "effect": [*sorted(vocabulary.effects), UNSPECIFIC],
+        "coping": [name for name in mentioned_concepts(project, "coping") if name != UNCODED],
+    }
+
+
+def proposed_concepts(project: Project, wording: str) -> dict[str, str]:
+    """What these words would stand for as a span of each kind, where NEAT has a proposal."""
+    project.require(Role.ANNOTATOR)
+    return call_resident(project, f"{__name__}:_proposals", wording[:MAX_CONCEPT])
+
+
+def _proposals(project: Project, wording: str) -> dict[str, str]:
+    # Imported here, so that only the resident worker pays for loading the lexicon.
+    from neat.workflows.reading.span_marks import proposed_concept
+
+    found = {kind: proposed_concept(project, kind, wording) for kind in _KINDS}
+    if found["drug"] not in project_vocabulary(project).drugs:
+        del found["drug"]
+    return {kind: concept for kind, concept in found.items() if concept != UNCODED}
 
 
 def _put(connection: Connection, name: str, values: dict[str, Any], replacing: int = 0) -> int:
@@ -154,6 +179,8 @@ def _resolved(
     concept, kind = " ".join((concept or "").split()), kind_of(label)
     if not concept or kind == "coping":
         return concept.lower()[:MAX_CONCEPT] or None
+    if kind == "effect" and concept.lower() in NO_CONCEPT:
+        return concept.lower()
     vocabulary = project_vocabulary(project)
     found = (vocabulary.resolve_drug if kind == "drug" else vocabulary.resolve_effect)(concept)
     if found is None and required:

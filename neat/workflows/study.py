@@ -32,19 +32,39 @@ def add_target(project: Project, name: str, *, title: str = "", guideline: str =
     values = {"name": name, "title": title, "guideline": _checked_guideline(guideline)}
     with project.store.write() as connection:
         _check_name(connection, name)
+        _check_title_is_free(connection, title)
         queries.add_target(connection, **values)
         record_event(connection, project.actor.name, "added a target", **values)
     return get_target(project, name)
+
+
+def edit_target(
+    project: Project,
+    name: str,
+    *,
+    new_name: str | None = None,
+    title: str | None = None,
+    guideline: str | None = None,
+) -> Target:
+    """Change whichever are given, or nothing if one of them is refused. Labels stay."""
+    target, values = get_target(project, name), dict[str, str | None]()
+    if new_name is not None:
+        values["name"] = new_name
+    if title is not None:
+        values["title"] = _checked_title(title)
+    if guideline is not None:
+        text = _checked_guideline(guideline)
+        values["guideline"] = (
+            None if text == guidelines.BUILT_IN.get(target.built_in or "") else text
+        )
+    return _change(project, target, "edited a target", **values)
 
 
 def rename_target(
     project: Project, name: str, new_name: str | None = None, *, title: str | None = None
 ) -> Target:
     """Change the name in commands and exports, the title on screen, or both. Labels stay."""
-    target = get_target(project, name)
-    new_name = target.name if new_name is None else new_name
-    title = target.title if title is None else _checked_title(title)
-    return _change(project, target, "renamed a target", name=new_name, title=title)
+    return edit_target(project, name, new_name=new_name, title=title)
 
 
 def retire_target(project: Project, name: str) -> Target:
@@ -58,10 +78,7 @@ def restore_target(project: Project, name: str) -> Target:
 
 def set_guideline(project: Project, name: str, text: str) -> Target:
     """An empty text brings back the built-in guideline, if the target has one."""
-    target, guideline = get_target(project, name), _checked_guideline(text)
-    if guideline == guidelines.BUILT_IN.get(target.built_in or ""):
-        guideline = None
-    return _change(project, target, "changed a guideline", guideline=guideline)
+    return edit_target(project, name, guideline=text)
 
 
 def _change(project: Project, target: Target, action: str, **values: Any) -> Target:
@@ -71,6 +88,8 @@ def _change(project: Project, target: Target, action: str, **values: Any) -> Tar
         with project.store.write() as connection:
             if "name" in changed:
                 _check_name(connection, changed["name"], target.id)
+            if "title" in changed:
+                _check_title_is_free(connection, changed["title"], target.id)
             if changed.get("retired") and active_target_ids(connection) == {target.id}:
                 raise NeatError(f"{target.name!r} is the only target in use. Add another first.")
             queries.change_target(connection, target.id, **changed)
@@ -86,6 +105,14 @@ def _check_name(connection: Connection, name: str, target_id: int = 0) -> None:
         )
     if queries.is_name_taken(connection, name, apart_from=target_id):
         raise NeatError(f"The name {name!r} belongs to another target, maybe a retired one.")
+
+
+def _check_title_is_free(connection: Connection, title: str, target_id: int = 0) -> None:
+    if queries.is_title_taken(connection, title, apart_from=target_id):
+        raise NeatError(
+            f"The title {title!r} belongs to another target, maybe a retired one. "
+            "Annotators could not tell the two questions apart."
+        )
 
 
 def _checked_title(title: str) -> str:

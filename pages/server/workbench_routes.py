@@ -58,6 +58,7 @@ WORKFLOWS: dict[str, Callable[..., Any]] = {
     "answers": annotating.save_answers,
     "card": thread_view.post_card,
     "concepts": spans.concept_names,
+    "proposals": spans.proposed_concepts,
     "mark-span": spans.mark_span,
     "change-span": spans.change_span,
     "remove-span": spans.remove_span,
@@ -65,6 +66,8 @@ WORKFLOWS: dict[str, Callable[..., Any]] = {
     "unlink": spans.unlink_spans,
     "note": notes.save_note,
     "close-flags": notes.close_flags,
+    "reopen-flags": notes.reopen_flags,
+    "cases": review.review_cases,
     "decide": review.decide,
 }
 

@@ -1,4 +1,5 @@
-from urllib.parse import urlsplit
+import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +9,7 @@ from neat.workflows.analysis import analyze
 from neat.workflows.posts import find_post
 from neat.workflows.selection import PostFilter, select_posts
 from pages.widgets.links import SCREENS
+from tests.browser.workbench_support import focused
 from tests.harness import Server, wait_until_drawn
 from tests.support import add_posts
 
@@ -15,6 +17,7 @@ MARKUP = (
     "**zebra** $5 and $6 <img src=x onerror=alert(1)> ![i](/i.png) [a](/b) :smile: :red[x] "
     ":material/home: `c` www.example.org a@example.org https://example.org -> -- <= # _d_ &amp;"
 )
+HITS = '[class*="st-key-hits"] a'
 PROBLEMS = '[data-testid="stException"], [data-testid="stAlertContentError"]'
 
 
@@ -38,21 +41,84 @@ def test_every_screen_opens_by_a_cold_deep_link_and_contacts_no_other_host(page,
     assert errors == []
 
 
-def test_a_search_lives_in_the_url_and_leads_to_threads_and_back(page, demo):
+def test_searches_pages_and_places_outlast_links_and_back(page, demo):
+    with Server(demo.folder) as server:
+        a_search_lives_in_the_url(page, server, demo)
+        a_supporting_post_comes_into_view_and_keeps_the_search(page)
+        a_new_search_ends_more_like_this(page)
+        a_list_opens_at_its_top_and_is_returned_to_in_place(page, server)
+        a_script_that_changes_screen_adds_one_entry(page, server)
+
+
+def a_search_lives_in_the_url(page, server, demo):
     matches = len(select_posts(demo, PostFilter("week", effect="nausea")))
     assert matches > 1
     count = page.get_by_text(f"{matches} posts", exact=True)
-    with Server(demo.folder) as server:
-        open_screen(page, server, "/threads?effect=nausea&min_score=oops&member=")
-        page.get_by_role("textbox", name="Search").fill("week")
-        page.keyboard.press("Enter")
-        expect(count).to_be_visible()
-        page.reload()
-        expect(count).to_be_visible()
-        page.locator('[class*="st-key-hits"] a').first.click()
-        page.get_by_role("link", name="Back to the threads").click()
-        expect(count).to_be_visible()
-        expect(page.get_by_role("textbox", name="Search")).to_have_value("week")
+    open_screen(page, server, "/threads?effect=nausea&min_score=oops&member=")
+    page.get_by_role("textbox", name="Search").fill("week")
+    page.keyboard.press("Enter")
+    expect(count).to_be_visible()
+    page.reload()
+    expect(count).to_be_visible()
+    page.locator(HITS).first.click()
+    page.get_by_role("link", name="Back to the threads").click()
+    expect(count).to_be_visible()
+    expect(page.get_by_role("textbox", name="Search")).to_have_value("week")
+
+
+def a_supporting_post_comes_into_view_and_keeps_the_search(page):
+    page.locator(HITS).first.click()
+    expect(focused(page)).to_be_in_viewport()
+    page.get_by_test_id("stButtonGroup").locator("button").first.click()
+    support = page.get_by_test_id("stMain").locator('[data-testid="stPageLink"] a[href*="post="]')
+    for _ in range(2):
+        post = parse_qs(urlsplit(support.first.get_attribute("href")).query)["post"][0]
+        support.first.click()
+        expect(page.locator(f'[data-post="{post}"][aria-current]')).to_be_in_viewport()
+    assert "query=week" in page.url and "predicted=" in page.url
+
+
+def a_new_search_ends_more_like_this(page):
+    focused(page).get_by_role("link", name="More like this").click()
+    expect(page.get_by_text("most like “")).to_be_visible()
+    page.get_by_role("textbox", name="Search").fill("rash or itch")
+    page.keyboard.press("Enter")
+    expect(page.locator(".hit mark").first).to_have_text(re.compile("rash|itch", re.IGNORECASE))
+    page.go_back()
+    expect(page.get_by_text("most like “")).to_be_visible()
+
+
+def a_list_opens_at_its_top_and_is_returned_to_in_place(page, server):
+    open_screen(page, server, "/threads?page=999")
+    expect(page.get_by_text(re.compile(r"Page (\d+) of \1$"))).to_be_visible()
+    for _ in range(2):
+        before = page.url
+        page.get_by_role("button", name="Previous").click()
+        expect(page).not_to_have_url(before)
+        expect(page.locator("h1")).to_be_in_viewport()
+    listing, hit = page.url, page.locator(HITS).nth(12)
+    for back in page.go_back, page.get_by_role("link", name="Back to the threads").click:
+        hit.click()
+        expect(focused(page)).to_be_in_viewport()
+        back()
+        expect(page).to_have_url(listing)
+        expect(hit).to_be_in_viewport()
+    hit.click()
+    expect(focused(page)).to_be_visible()
+    thread = page.url
+    focused(page).locator("a.author").click()
+    expect(page).to_have_title("Members · NEAT")
+    page.go_back()
+    expect(page).to_have_url(thread)
+
+
+def a_script_that_changes_screen_adds_one_entry(page, server):
+    """Streamlit adds one for the parameters and one for the screen."""
+    open_screen(page, server, "/clusters?cluster=1")
+    page.locator(".evidence tbody button").first.click()
+    expect(page).to_have_title("Threads · NEAT")
+    page.go_back()
+    expect(page).to_have_url(f"{server.url}/clusters?cluster=1")
 
 
 def test_users_text_stays_text(page, project):

@@ -1,5 +1,6 @@
 """Each test has a forum and an account of its own, on one server."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ from neat.workflows.annotating import answer_post
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, get_target, training_labels
 from neat.workflows.project import open_project
+from neat.workflows.review import decide
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.spans import mark_span
 from neat.workflows.storage.post_index import post_index
@@ -109,6 +111,48 @@ def test_fast_typing_loses_no_key_and_undo_takes_back(visit, page):
     assert visit.answers(*posts)[10:] == ["no", "no", "unsure", "unsure"]
 
 
+def test_keys_work_after_any_click_and_the_history_shows_a_change(visit, page):
+    def answer_the_second_question_first(keys):
+        wait_until_ready(page)
+        post_id = focused_id(page)
+        page.keyboard.press("ArrowRight")
+        page.keyboard.type(keys)
+        wait_for(lambda: len(visit.answers(post_id)) == 2)
+        expect(focused(page)).not_to_have_attribute("data-post", str(post_id))
+        return visit.own(post_id, "own").answers
+
+    visit.add(*(f"zebra number{n}" for n in range(12)))
+    page.goto(f"{visit.url}/team")
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Annotate").click()
+    assert answer_the_second_question_first("yn") == {1: "no", 2: "yes"}
+    page.get_by_role("radio", name="Find the most").click()
+    expect(page.locator(".stopping")).to_be_visible()
+    assert answer_the_second_question_first("yu") == {1: "unsure", 2: "yes"}
+    page.get_by_role("combobox", name="What to find").click()
+    with page.expect_request("**/api/work"):
+        page.get_by_role("option", name="Coping").click()
+    assert answer_the_second_question_first("ny") == {1: "yes", 2: "no"}
+
+    page.keyboard.press("h")
+    page.get_by_label("Posts with this answer").select_option("unsure")
+    expect(page.locator(".history li")).to_have_count(1)
+    page.locator(".history button").click()
+    page.keyboard.type("n")
+    visit.told("Side effect no (was unsure)")
+    page.get_by_label("Posts with this answer").select_option("changed")
+    expect(page.locator(".history li")).to_contain_text(re.compile(r"no \(was unsure\).* 20\d\d"))
+    page.get_by_label("Search my history").fill("giraffe")
+    expect(page.locator(".history li")).to_have_text("No post matches.")
+    page.keyboard.press("Escape")
+    page.keyboard.press("h")
+
+    page.set_viewport_size({"width": 390, "height": 750})
+    page.reload()
+    wait_until_ready(page)
+    expect(page.get_by_role("button", name="Undo")).to_be_in_viewport()
+    assert page.locator(".reading").bounding_box()["height"] > 350
+
+
 def test_unfinished_work_survives_a_refresh_and_a_dropped_connection(visit, page, network):
     visit.add("one", "two", "three")
     visit.annotate()
@@ -191,6 +235,7 @@ def test_one_key_accepts_or_dismisses_a_suggestion(visit, page):
     spans = [(span["concept"], span["origin"]) for span in visit.own(post_id, "spans")]
     assert spans == [("metformin", "accepted"), ("nausea", "rejected")]
     expect(page.locator(".span-tools")).not_to_contain_text("Suggested")
+    expect(focused(page).locator(".mention", has_text="nausea")).to_have_count(0)
 
 
 def test_whole_threads_at_once(visit, page):
@@ -221,20 +266,48 @@ def test_reading_a_long_thread(visit, page):
     assert focused_id(page) == posts[700] and "/annotate" in page.url
 
 
-def test_review_shows_both_sides_and_moves_on_after_a_decision(visit, page):
-    posts = visit.add("bad cramps", "fine now")
+def test_review_loses_no_key_and_no_reason_and_can_undo(visit, page):
+    def decided():
+        labels = (post_card(visit.project, post, Purpose.READ)["labels"][0] for post in posts)
+        return [
+            (d["answer"], d["note"]) if (d := each.get("decision")) else None for each in labels
+        ]
+
+    posts = visit.add("bad cramps", "fine now", "a rash", "all well")
     for post_id in posts:
         answer_post(person(visit.project, "<i>ann</i>"), post_id, {"adr": "yes"})
         answer_post(person(visit.project, "bob"), post_id, {"adr": "no"})
     mark_span(person(visit.project, "bob"), posts[0], 4, 10, "effect", text="cramps")
-    open_screen(page, f"{visit.url}/review?post={posts[0]}")
+    page.goto(f"{visit.url}/team")
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Review").click()
+    wait_until_ready(page)
     expect(page.locator(".person h2")).to_have_text(["<i>ann</i>", "bob"])
     expect(page.locator(".person .chip")).to_have_text(["✓Side effect: yes", "✕Side effect: no"])
     expect(page.locator(".person .span-label")).to_have_text(["Side effect"])
-    page.keyboard.press("y")
-    expect(focused(page)).to_have_attribute("data-post", str(posts[1]))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator('.question[aria-current="true"]')).to_contain_text("Coping")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("msays so\n" + "ynyu" + "z")
+    visit.told("Took back your last decision")
+    assert decided() == [("yes", "says so"), ("no", ""), ("yes", ""), None]
+    assert focused_id(page) == posts[3] and f"post={posts[3]}" in page.url
     assert posts[0] in training_labels(visit.project, 1).post_ids
     assert visit.answers(posts[0]) == ["yes", "no"]
+    assert serious_findings(page) == []
+
+    page.get_by_role("radio", name="Decided").click()
+    expect(focused(page)).to_have_attribute("data-post", str(posts[0]))
+    page.get_by_role("button", name="Yes").first.click()
+    visit.told("Decided yes")
+    assert decided()[0] == ("yes", "says so")
+    decide(visit.project, posts[0], "adr", "unsure")
+    page.keyboard.type("ny")
+    visit.told("changed meanwhile")
+    assert decided()[0] == ("unsure", "")
+    page.get_by_role("link", name="Who changed what").click()
+    expect(page.get_by_role("textbox", name="Post")).to_have_value("p1")
+    expect(page.locator("td", has_text="from yes to unsure")).to_be_attached()
+    page.go_back()
     page.get_by_role("radio", name="Agreement", exact=True).click()
     expect(page.get_by_text("too few shared posts")).to_be_visible()
 
@@ -244,8 +317,14 @@ def test_admins_edit_the_guideline(visit, page):
     page.goto(f"{visit.url}/study")
     wait_until_drawn(page)
     page.locator("textarea:visible").fill("Is it **$5** or $6?")
+    name = page.get_by_role("textbox", name="Name in commands").first
+    name.fill("two words")
     page.get_by_role("button", name="Save").click()
-    wait_for(lambda: "$6" in get_target(visit.project, "adr").guideline)
+    expect(page.get_by_text("cannot name a target")).to_be_visible()
+    assert get_target(visit.project, "adr").guideline is None
+    name.fill("adr")
+    page.get_by_role("button", name="Save").click()
+    wait_for(lambda: "$6" in (get_target(visit.project, "adr").guideline or ""))
     visit.annotate()
     expect(page.locator(".guideline strong")).to_have_text("Is it **$5** or $6?")
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from neat.corpus.records import AnswerRecord, PostRecord
 from neat.errors import NeatError
+from neat.text.search_query import search_hint
 from neat.workflows.importing_store import store_posts
 from neat.workflows.posts import load_members, load_posts
 from neat.workflows.project import Actor, Role
@@ -52,7 +53,13 @@ def found(project, *query, **conditions):
         ('"muscle pain"', [4]),
         ("“muscle pain”", [4]),
         ("lipitor OR cafe", [1, 3]),
+        ("lipitor or cafe", [1, 3]),
+        ("muscle and pain", [3, 4]),
         ("pain -muscle", [2]),
+        ("pain NOT muscle", [2]),
+        ("pain AND NOT cafe or headache", [4]),
+        ("pain not muscle", []),
+        ('"lipitor or cafe"', []),
         ("lipi*", [1]),
         ('muscle" NEAR(', []),
         ("???", []),
@@ -60,6 +67,15 @@ def found(project, *query, **conditions):
 )
 def test_queries(forum, query, expected):
     assert found(forum, query) == expected
+
+
+def test_a_hint_says_how_operators_were_understood():
+    assert search_hint("muscle pain") is None
+    assert search_hint("sick or ill week NOT flu") == (
+        'Posts with either "sick" or "ill", and "week", but without "flu".'
+    )
+    assert "write NOT" in search_hint("pain not muscle")
+    assert "at least one word" in search_hint("NOT pain")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -146,6 +146,8 @@ class MarkStaging:
             self._targets |= {row.name.casefold(): row.id for row in rows}
         key = name.casefold()
         if key not in self._targets:
-            new = {"title": name.replace("_", " ").capitalize(), "import_id": self._import_id}
+            title = name.replace("_", " ").capitalize()
+            title = f"{title} ({name})" if labels.is_title_taken(connection, title) else title
+            new = {"title": title, "import_id": self._import_id}
             self._targets[key] = labels.id_for_name(connection, annotation.targets, name, **new)
         return self._targets[key]

@@ -49,9 +49,18 @@ def checked_note(text: str) -> str:
     return text.strip()
 
 
-def close_flags(project: Project, post_id: int) -> None:
-    """Mark a post's discussion as done. The notes stay."""
+def close_flags(project: Project, post_id: int) -> list[int]:
+    """Mark a post's discussion as done. The notes stay. Returns the ids of those closed."""
     project.require(Role.ADMIN)
     with project.store.write() as connection:
-        if queries.close_flags(connection, post_id):
+        if closed := queries.close_flags(connection, post_id):
             record_event(connection, project.actor.name, "closed a flag", post=post_id)
+    return closed
+
+
+def reopen_flags(project: Project, post_id: int, note_ids: list[int]) -> None:
+    """Undo `close_flags`."""
+    project.require(Role.ADMIN)
+    with project.store.write() as connection:
+        if queries.reopen_flags(connection, post_id, note_ids):
+            record_event(connection, project.actor.name, "reopened a flag", post=post_id)

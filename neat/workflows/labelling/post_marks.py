@@ -5,6 +5,7 @@ Whatever a person may not see is left out here, so that it never reaches their b
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from db.labels import current_answers, current_decisions, current_notes
 from db.search import mentions_in
 from db.spans import live_links, live_spans
 from neat.annotation.consensus import settle
-from neat.annotation.span_labels import suggested_label
+from neat.annotation.highlights import highlights
+from neat.text.mention_record import Mention
 from neat.workflows.annotating import own_answers
 from neat.workflows.labelling.answer_table import answer_table
 from neat.workflows.labelling.blinding import may_see
@@ -88,10 +90,9 @@ def machine_marks(project: Project, cards: dict[int, Card], *, labelling: bool) 
 
 def _add_mentions(project: Project, cards: dict[int, Card], withheld: set[int]) -> None:
     with project.derived.read() as connection:
-        for row in mentions_in(connection, cards.keys() - withheld):
-            mention = {field: value for field, value in row._asdict().items() if value is not None}
-            mention["suggests"] = suggested_label(row.kind, row.status, row.outcome)
-            cards[mention.pop("post_id")].setdefault("mentions", []).append(mention)
+        rows = mentions_in(connection, cards.keys() - withheld)
+    for post_id, found in groupby(rows, lambda row: row.post_id):
+        cards[post_id]["mentions"] = highlights([Mention(*row[1:]) for row in found])
 
 
 def _add_scores(

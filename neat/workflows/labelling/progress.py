@@ -8,7 +8,9 @@ import numpy as np
 
 from neat.annotation.stopping import StoppingAdvice, stopping_advice
 from neat.annotation.strategies import PickedBy, Strategy
-from neat.workflows.annotating import check_answer
+from neat.text.search_query import search_words
+from neat.text.snippets import word_extents
+from neat.workflows.annotating import check_answer, own_answers
 from neat.workflows.jobs.resident import upkeep_failures
 from neat.workflows.labelling.answer_table import ANSWERS, SKIP, answer_table
 from neat.workflows.labels import Target, label_revision, training_labels
@@ -16,6 +18,7 @@ from neat.workflows.posts import post_texts
 from neat.workflows.project import OWNER, Project
 from neat.workflows.queue import QueueOptions, asked_targets, likely_for, sought_target
 from neat.workflows.scores import load_scores
+from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.storage.post_index import post_index
 from neat.workflows.study import guideline_of
 
@@ -46,8 +49,9 @@ class LabellingState:
 class HistoryEntry(NamedTuple):
     post_id: int
     snippet: str
-    answers: dict[int, str | None]
-    created_at: float
+    answers: dict[int, str]  # by target id
+    earlier: dict[int, str]  # what a changed answer was before
+    answered_at: float
 
 
 def labelling_state(project: Project, options: QueueOptions, *, midnight: float) -> LabellingState:
@@ -106,16 +110,43 @@ def _advice(project: Project, target: Target, _revision: str) -> StoppingAdvice:
 
 
 def own_history(
-    project: Project, *, answer: str | None = None, offset: int = 0
+    project: Project,
+    *,
+    answer: str | None = None,
+    changed: bool = False,
+    query: str = "",
+    offset: int = 0,
 ) -> list[HistoryEntry]:
-    """A page of the acting person's posts, latest first; with `answer`, those that got it."""
+    """A page of the acting person's posts, latest first.
+
+    Only those that got `answer`, that match `query`, or with an answer that they `changed`.
+    """
     check_answer(answer)
-    own = answer_table(project).by(project.actor.name)[::-1]
+    name = project.actor.name
+    own = answer_table(project).by(name)[::-1]
     chosen = own if answer is None else own[own["answer"] == ANSWERS.index(answer)]
-    post_ids = list(dict.fromkeys(chosen["post"].tolist()))[offset : offset + HISTORY_PAGE]
-    entries = []
-    for post_id, text in zip(post_ids, post_texts(project, post_ids), strict=True):
-        rows = own[own["post"] == post_id]
-        answers = {int(row["target"]): ANSWERS[row["answer"]] for row in rows}
-        entries.append(HistoryEntry(post_id, text[:SNIPPET], answers, float(rows["created_at"][0])))
-    return entries
+    if query.strip():
+        chosen = chosen[np.isin(chosen["post"], select_posts(project, PostFilter(query)))]
+    post_ids = list(dict.fromkeys(chosen["post"].tolist()))
+    page = slice(offset, offset + HISTORY_PAGE)
+    with project.store.read() as connection:
+        given = own_answers(connection, name, post_ids if changed else post_ids[page])
+    post_ids = [post for post in post_ids if not changed or given[post].earlier][page]
+    words = search_words(query)
+    return [
+        HistoryEntry(
+            post_id,
+            _snippet(text, words),
+            given[post_id].answers,
+            given[post_id].earlier,
+            float(own["created_at"][own["post"] == post_id][0]),
+        )
+        for post_id, text in zip(post_ids, post_texts(project, post_ids), strict=True)
+    ]
+
+
+def _snippet(text: str, words: list[str]) -> str:
+    """The post's start, or else the words around the first that matches."""
+    match = min(word_extents(text, words), default=(0, 0))[0]
+    start = text.rfind(" ", 0, max(0, match - SNIPPET // 6)) + 1
+    return ("… " if start else "") + text[start : start + SNIPPET]

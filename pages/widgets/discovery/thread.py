@@ -12,6 +12,7 @@ from neat.workflows.discovery_results import discovery_status
 from neat.workflows.project import Project
 from pages.widgets.discovery.text import show_marked
 from pages.widgets.links import link
+from pages.widgets.search.post_filter import search_in_url
 from pages.widgets.session import current_project
 from pages.widgets.text import literal
 
@@ -98,5 +99,7 @@ def _show_post(thread_id: int, support: SupportingPost) -> None:
     ]
     with st.container(gap=None):
         label = literal(" · ".join(filter(None, facts)))
-        link("threads", label, icon=":material/chat:", thread=thread_id, post=support.post.id)
+        place = {"thread": thread_id, "post": support.post.id}
+        kept = search_in_url() | {"predicted": st.query_params.get("predicted")}
+        link("threads", label, icon=":material/chat:", **kept, **place)
         show_marked(support.post.text, support.highlights, excerpt=True)

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from neat.text.search_query import search_hint
 from neat.workflows.discovery_results import cluster_names
 from neat.workflows.labels import list_targets
 from neat.workflows.posts import load_members, source_names
@@ -15,7 +16,7 @@ from neat.workflows.storage.post_index import post_index
 from pages.widgets.search.post_filter import filter_parameters
 from pages.widgets.text import literal
 
-SYNTAX = 'All words must occur. Also: "a phrase", this OR that, -without, prefix*'
+SYNTAX = 'All words must occur. Also: "a phrase", this or that, -without, prefix*'
 LABELS = {
     "yes": "Labelled yes",
     "no": "Labelled no",
@@ -49,7 +50,8 @@ def show_filters(project: Project, wanted: PostFilter, *, by_meaning: bool) -> N
             placeholder="Describe what to find" if by_meaning else "Words in the posts",
             icon=":material/search:",
             help=None if by_meaning else SYNTAX,
-            **in_url("query", wanted.query),
+            # A new search takes the place of "More like this".
+            **in_url("query", wanted.query, lambda query: set_in_url(query=query, like=None)),
         )
         for name, label, value in (
             ("drug", "Drug", wanted.drug),
@@ -59,6 +61,8 @@ def show_filters(project: Project, wanted: PostFilter, *, by_meaning: bool) -> N
             _choice(label, name, concepts, value, width=190)
         with st.popover("More", icon=":material/tune:"):
             _more_filters(project, wanted)
+    if not by_meaning and (hint := search_hint(wanted.query)):
+        st.caption(literal(hint))
     _active_filters(project, wanted)
 
 
@@ -79,7 +83,7 @@ def _choice(label: str, name: str, options: Mapping[Any, str], value: Any, **lay
 def _more_filters(project: Project, wanted: PostFilter) -> None:
     st.checkbox(
         "Only effects that somebody had",
-        help="Leaves out negated and feared effects, the illness, withdrawal and benefits.",
+        help="Not the doubtful, denied or feared ones, the illness, withdrawal or benefits.",
         **in_url("reported", wanted.reported),
     )
     left, right = st.columns(2)

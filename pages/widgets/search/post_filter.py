@@ -48,3 +48,9 @@ def filter_parameters(wanted: PostFilter) -> dict[str, Any]:
     """The conditions that are set, as keywords for a link."""
     values = ((field, getattr(wanted, field.name)) for field in fields(PostFilter))
     return {field.name: value for field, value in values if value != field.default}
+
+
+def search_in_url() -> dict[str, Any]:
+    """The parameters of the list of results, as keywords for a link that keeps the search."""
+    kept = {name: st.query_params.get(name) for name in ("order", "page", "meaning", "like")}
+    return filter_parameters(filter_from_url()) | kept

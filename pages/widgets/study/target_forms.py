@@ -1,5 +1,6 @@
 """Adding, renaming and retiring targets, and editing guidelines."""
 
+import re
 from collections.abc import Callable
 
 import streamlit as st
@@ -41,8 +42,7 @@ def _fields(title: str = "", name: str = "", guideline: str = "") -> tuple[str, 
 def _edit(project: Project, target: Target) -> None:
     def save() -> None:
         form.check_unchanged()
-        study.set_guideline(project, target.name, guideline)
-        study.rename_target(project, target.name, name, title=title)
+        study.edit_target(project, target.name, new_name=name, title=title, guideline=guideline)
 
     form = SharedForm(f"target-{target.id}", target.title, target.name, study.guideline_of(target))
     with st.form(form.key, border=False):
@@ -74,7 +74,7 @@ def _add(project: Project) -> None:
     # The key changes with each new target, which empties the form.
     with st.form(f"add-{len(list_targets(project, retired=True))}", border=False):
         title, name, guideline = _fields()
-        name = name or "_".join(title.lower().split())
+        name = name or "_".join(re.findall(r"\w+", title.lower()))
         if st.form_submit_button("Add", type="primary"):
             _apply(
                 "Added.", lambda: study.add_target(project, name, title=title, guideline=guideline)

@@ -7,11 +7,13 @@ import streamlit as st
 
 from neat.annotation.span_labels import SPAN_LABELS
 from neat.plain_data import plain
+from neat.text.mention_record import UNCODED
 from neat.workflows.access.credentials import digest
 from neat.workflows.discovery_results import scoring_model
 from neat.workflows.labels import list_targets
-from neat.workflows.project import Role
+from neat.workflows.project import Project, Role
 from neat.workflows.queue import QueueOptions
+from neat.workflows.review import CaseKind
 from neat.workflows.study import span_guideline
 from pages.widgets.session import current_project
 
@@ -20,6 +22,7 @@ _LOADER = """
 const { default: mount } = await import(`${location.origin}/widgets/mount.js`);
 export default mount;
 """
+_WAITING = '<p class="neat-loading" role="status">Loading the posts…</p>'
 
 
 def show_thread(
@@ -34,28 +37,39 @@ def show_thread(
         words=search_words,
         layers=["mentions", *(["attention"] if scoring_model(project) else []), "spans"],
         may_label=project.actor.may_act_as(Role.ANNOTATOR),
+        is_admin=project.actor.may_act_as(Role.ADMIN),
     )
 
 
 def show_workbench(options: QueueOptions, *, post_id: int | None = None) -> None:
     """The labelling loop, starting at `post_id` if there is one."""
     project = current_project()
-    # Unsaved work in the browser must never pass to another person or project.
-    owner = digest(f"{project.folder}\n{project.actor.name}")[:16]
-    guideline = span_guideline(project)
-    _mount("workbench", options=options, post=post_id, owner=owner, span_guideline=guideline)
+    settings = {"owner": _owner(project), "span_guideline": span_guideline(project)}
+    _mount("workbench", options=options, post=post_id, uncoded=UNCODED, **settings)
 
 
-def show_case(post_id: int, **navigation: str | None) -> None:
-    """A post with everybody's work side by side. review.js reads `navigation`."""
+def show_cases(kind: CaseKind, *, post_id: int | None = None) -> None:
+    """Posts to review, from `post_id` on, each with everybody's work side by side."""
     project = current_project()
-    targets = [{"name": target.name, "title": target.title} for target in list_targets(project)]
-    may_decide = project.actor.may_act_as(Role.ADMIN)
-    _mount("review", post=post_id, targets=targets, may_decide=may_decide, **navigation)
+    _mount(
+        "review",
+        kind=kind,
+        post=post_id,
+        targets=[{"name": each.name, "title": each.title} for each in list_targets(project)],
+        may_decide=project.actor.may_act_as(Role.ADMIN),
+        owner=_owner(project),
+    )
+
+
+def _owner(project: Project) -> str:
+    """Names unsaved work in the browser, which must never pass to another person or project."""
+    return digest(f"{project.folder}\n{project.actor.name}")[:16]
 
 
 def _mount(screen: str, **settings: Any) -> None:
     # Without a shadow root, text selection works alike in all browsers.
-    view = st.components.v2.component("thread_view", js=_LOADER, isolate_styles=False)
+    view = st.components.v2.component(
+        "thread_view", html=_WAITING, js=_LOADER, isolate_styles=False
+    )
     data = plain({"screen": screen, "span_labels": SPAN_LABELS, **settings})
     view(key=screen, data=data)

@@ -30,6 +30,7 @@ from neat.workflows.labelling.simulate import simulate
 from neat.workflows.project import Actor, Role, open_project
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.relevance_report import held_out_labels, model_history, threshold_for
+from neat.workflows.selection import PostFilter
 from neat.workflows.similar import search_by_meaning, similar_posts
 from tests.relevance_support import TEXTS, add_pet_forum, label_pets, scores_of
 from tests.support import add_posts, neat_json, run_neat
@@ -301,6 +302,14 @@ def test_search_by_meaning_needs_no_shared_word(pets):
     assert len(like) == 5
     assert 1 not in like
     assert all(post % 2 for post in like)
+
+
+def test_search_by_meaning_filters_before_it_takes_the_nearest(pets):
+    far = search_by_meaning(pets, "bike", len(TEXTS))[-1]
+    answer_post(pets, far, {"adr": "unsure"})
+    only = PostFilter("ignored", label="unsettled")
+    assert search_by_meaning(pets, "bike", 3, only=only) == [far]
+    assert similar_posts(pets, 1 if far != 1 else 2, 3, only=only) == [far]
 
 
 def test_search_by_meaning_says_when_it_cannot(project):

@@ -72,10 +72,10 @@ def test_every_change_keeps_who_and_what(project):
     save_note(ann, 1, "hard one", flagged=True)
     assert standing(project) == []
     assert [(change.who, change.post, change.what) for change in annotation_changes(project)] == [
-        ("ann", "p1", "Flagged: hard one"),
-        ("ann", "p1", "Side effect: answer taken back"),
-        ("ann", "p1", "Side effect: no"),
-        ("ann", "p1", "Side effect: yes"),
+        ("ann", "p1", "Flagged the post: hard one"),
+        ("ann", "p1", "Took back no to “Side effect”"),
+        ("ann", "p1", "Changed “Side effect” from yes to no"),
+        ("ann", "p1", "Answered yes to “Side effect”"),
     ]
     assert annotation_changes(project, person="bob") == annotation_changes(project, post_id=2) == []
 
@@ -119,6 +119,16 @@ def test_progress_and_history_are_ones_own(project):
     assert state.seconds_a_post == 6
     assert [entry.post_id for entry in own_history(project)] == [1, 3, 2]
     assert [entry.answers for entry in own_history(project, answer="yes")] == [{1: "yes", 2: "no"}]
+
+
+def test_the_history_is_searched_and_tells_what_an_answer_was_before(project):
+    answer_both(person(project, "ann"), 2, "unsure")
+    for post_id, answer in [(1, "skip"), (1, "no"), (2, "yes"), (4, "yes"), (4, None), (4, "no")]:
+        answer_post(project, post_id, {"adr": answer})
+    found = [(entry.post_id, entry.earlier) for entry in own_history(project)]
+    assert found == [(4, {1: "yes"}), (2, {}), (1, {})]
+    assert [entry.post_id for entry in own_history(project, changed=True)] == [4]
+    assert [entry.post_id for entry in own_history(project, query="even", answer="yes")] == [2]
 
 
 def test_the_first_account_takes_over_the_progress_made_alone(project):

@@ -10,7 +10,7 @@ from neat.workflows.annotating import answer_post
 from neat.workflows.labelling.answer_table import answer_table
 from neat.workflows.labelling.blinding import may_see
 from neat.workflows.labelling.changes import annotation_changes
-from neat.workflows.labelling.notes import close_flags, save_note
+from neat.workflows.labelling.notes import close_flags, reopen_flags, save_note
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, training_labels
 from neat.workflows.project import Role
@@ -55,6 +55,16 @@ def test_cases_move_from_open_to_decided(project):
     assert review_cases(project, CaseKind.DECIDED).post_ids == [2]
 
 
+def test_deciding_the_same_again_keeps_the_reason(project):
+    decide(project, 2, "adr", "yes", note="names the drug")
+    decide(project, 2, "adr", "yes")
+    decide(project, 2, "adr", "no")
+    assert [change.what for change in annotation_changes(project, limit=2)] == [
+        "Changed the decision on “Side effect” from yes to no",
+        "Decided yes on “Side effect”. Reason: names the drug",
+    ]
+
+
 def test_only_admins_decide_and_not_over_each_others_heads(project):
     with pytest.raises(ForbiddenError):
         decide(person(project, "ann"), 2, "adr", "yes")
@@ -66,6 +76,8 @@ def test_only_admins_decide_and_not_over_each_others_heads(project):
 def test_a_closed_flag_keeps_its_note_and_can_be_raised_again(project):
     ann = person(project, "ann")
     save_note(ann, 6, "withdrawal?", flagged=True)
+    assert review_cases(project, CaseKind.FLAGGED).post_ids == [6]
+    reopen_flags(project, 6, close_flags(project, 6))
     assert review_cases(project, CaseKind.FLAGGED).post_ids == [6]
     close_flags(project, 6)
     assert review_cases(project, CaseKind.FLAGGED).post_ids == []

@@ -1,6 +1,7 @@
 import pytest
 
 from neat.errors import ForbiddenError, NeatError
+from neat.text.mention_record import UNCODED
 from neat.workflows.agreement import span_agreement
 from neat.workflows.labelling.changes import annotation_changes
 from neat.workflows.labelling.thread_view import Purpose, post_card
@@ -62,9 +63,9 @@ def test_links_point_one_way_also_across_posts(project):
     remove_span(project, effect)
     assert links(project, 2) == []
     assert [change.what for change in annotation_changes(project, post_id=2)] == [
-        "Link removed: “magnesium” to “muscle cramps”",
-        "Link: “magnesium” to “muscle cramps”",
-        "Marked: “magnesium” as Helped",
+        "Removed the link from “magnesium” to “muscle cramps”",
+        "Linked “magnesium” to “muscle cramps”",
+        "Marked “magnesium” as Helped",
     ]
 
 
@@ -90,6 +91,14 @@ def test_marking_a_dismissed_suggestion_replaces_the_dismissal(project):
 def test_a_suggestion_with_an_unknown_concept_can_be_accepted(project):
     mark(project, 1, "gave", "effect", concept="gave", origin="accepted")
     assert [span["concept"] for span in own(project, 1, "spans")] == [None]
+
+
+def test_a_span_can_be_left_uncoded_but_a_drug_cannot(project):
+    span = mark(project, 1, "cramps", "effect", concept="muscle cramps")
+    change_span(project, span, "effect", "Uncoded")
+    assert [span["concept"] for span in own(project, 1, "spans")] == [UNCODED]
+    with pytest.raises(NeatError, match="not a known drug"):
+        mark(project, 1, "Zoloft", "drug", concept=UNCODED)
 
 
 def test_nobody_changes_another_persons_spans(project):

@@ -4,11 +4,13 @@ import pytest
 from typer.testing import CliRunner
 
 from neat.cli.annotation import app
+from neat.corpus.records import AnswerRecord
 from neat.errors import ForbiddenError, NeatError
 from neat.workflows import study
 from neat.workflows.accounts import recent_changes
 from neat.workflows.labels import get_target, list_targets, training_labels
 from tests.annotation_support import add_numbered_posts, answer_both, person
+from tests.support import add_posts
 
 
 def test_renaming_and_retiring_lose_nothing(project):
@@ -22,7 +24,7 @@ def test_renaming_and_retiring_lose_nothing(project):
     assert study.guideline_of(restored).startswith("Does this post report a side effect")
     assert training_labels(project, restored.id).positive.tolist() == [True]
     actions = [event.action for event in recent_changes(project)]
-    assert actions[:3] == ["restored a target", "retired a target", "renamed a target"]
+    assert actions[:3] == ["restored a target", "retired a target", "edited a target"]
 
 
 @pytest.mark.parametrize("name", ["", "two words", "=1+1", "../up", "x" * 41, "HARM", "adr"])
@@ -32,6 +34,21 @@ def test_unfit_and_taken_names_are_refused(project, name):
         study.add_target(project, name, title="New")
     with pytest.raises(NeatError, match="name"):
         study.rename_target(project, "coping", name)
+
+
+@pytest.mark.parametrize("refused", [{"new_name": "two words"}, {"title": "COPING?"}])
+def test_a_refused_edit_changes_nothing(project, refused):
+    before = get_target(project, "adr")
+    with pytest.raises(NeatError):
+        study.edit_target(project, "adr", guideline="Ours?", **refused)
+    assert get_target(project, "adr") == before
+
+
+def test_no_two_targets_share_a_title(project):
+    with pytest.raises(NeatError, match="title 'Side effect' belongs to another"):
+        study.add_target(project, "side_effect")
+    add_posts(project, {"text": "x", "answers": [AnswerRecord("side_effect", "yes")]})
+    assert get_target(project, "side_effect").title == "Side effect (side_effect)"
 
 
 def test_the_last_target_cannot_be_retired(project):

@@ -3,7 +3,7 @@
 import { ANSWER_KEYS, once, questionGroup } from "./controls.js";
 import { counted, fill, h, keyButton, stored } from "./dom.js";
 import { newToken } from "./outbox.js";
-import { ANSWER_WORDS } from "./post.js";
+import { ANSWER_WORDS, wasBefore } from "./post.js";
 
 const QUICK_SAVE_MS = 100;
 
@@ -184,10 +184,11 @@ export class Answering {
   }
 
   get #summary() {
-    const { answers } = this.#desk.post.own;
+    const { answers, earlier } = this.#desk.post.own;
     const given = this.#questions.filter(({ id }) => answers[id]);
     const words = given.map(
-      ({ id, title }) => `${title} ${ANSWER_WORDS[answers[id]].toLowerCase()}`,
+      ({ id, title }) =>
+        `${title} ${ANSWER_WORDS[answers[id]].toLowerCase()}${wasBefore(earlier[id])}`,
     );
     return words.join(", ") || "no answers";
   }

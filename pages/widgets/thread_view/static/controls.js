@@ -1,6 +1,6 @@
 // Controls that labelling and review share.
 
-import { fill, h, keyButton } from "./dom.js";
+import { asQuestion, fill, h, keyButton } from "./dom.js";
 import { ANSWER_WORDS } from "./post.js";
 
 export const ANSWER_KEYS = { Y: "yes", N: "no", U: "unsure" };
@@ -21,7 +21,7 @@ export function questionGroup(title, onAnswer) {
   const element = h(
     "div.question",
     { role: "group", "aria-label": title },
-    h("strong", {}, `${title}?`),
+    h("strong", {}, asQuestion(title)),
     buttons,
   );
   const show = (given, active) => {

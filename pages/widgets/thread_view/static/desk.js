@@ -34,7 +34,7 @@ export class Desk {
     this.view = new ThreadView({
       spanLabels: settings.span_labels,
       prepare: (post) => ({ ...post, ...this.#saved.get(post.id) }),
-      chips: (post) => answerChips(this.state.questions, post.own.answers, post.notes?.[0]),
+      chips: (post) => answerChips(this.state.questions, post.own, post.notes?.[0]),
       actions: (post) => post.text && this.#chooser(post),
       onSpan: (span) => this.tell("onSpan", span),
     });

@@ -1,6 +1,9 @@
 // Building elements. Strings only ever become text nodes, so a post can never turn into markup.
 
 const TYPING = "textarea, select, input:not([type=checkbox], [type=radio]), [role=dialog]";
+const CLOSED_DROPDOWN = "select, [role=combobox]:not([aria-expanded=true])";
+const USES_ARROWS = "input, [role=radio], [role=slider], [role=tab]";
+const OPEN = "[role=dialog], [role=menu], [role=listbox]";
 
 /** `h("a.link.small", {href}, "text")`. Children that are null, false or "" are left out. */
 export function h(name, attributes = {}, ...children) {
@@ -48,6 +51,17 @@ export function day(seconds) {
   return DAY.format(seconds * 1000);
 }
 
+const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+/** In the reader's own time zone. */
+export function moment(seconds) {
+  return MOMENT.format(seconds * 1000);
+}
+
+export function asQuestion(title) {
+  return /[?？؟]$/.test(title) ? title : `${title}?`;
+}
+
 export function quoted(text, length = 40) {
   const characters = [...text.replace(/\s+/g, " ")];
   return `“${characters.slice(0, length).join("")}${characters.length > length ? "…" : ""}”`;
@@ -55,18 +69,30 @@ export function quoted(text, length = 40) {
 
 /** Calls `actions[key]`, as in "y" or "shift+x", unless somebody is typing or holding the key. */
 export function onKeys(actions, signal) {
+  let tabbed = false;
   const listener = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest?.(TYPING)) return;
-    const key = event.key.toLowerCase();
-    // Arrows and Enter belong to whatever control has the focus.
-    const control = event.target.closest?.("a, button, input, summary");
-    if (control && (key === "enter" || !control.closest(".neat")) && key.length > 1) return;
+    const key = event.key?.toLowerCase();
+    tabbed ||= key === "tab";
     const action = (event.shiftKey && actions[`shift+${key}`]) || actions[key];
-    if (!action) return;
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (needsKey(event.target, key, tabbed)) return;
     event.preventDefault();
+    event.stopPropagation();
+    // Enter must not press, much later, whatever was clicked last.
+    if (!event.target.closest(".neat")) event.target.blur();
     if (!event.repeat) action();
   };
-  document.addEventListener("keydown", listener, { signal });
+  document.addEventListener("keydown", listener, { signal, capture: true });
+  document.addEventListener("pointerdown", () => (tabbed = false), { signal, capture: true });
+}
+
+/** A control keeps the focus after a click, but its arrows only if it was reached with Tab. */
+function needsKey(control, key, tabbed) {
+  if (control.closest(OPEN)) return true;
+  if (control.matches(CLOSED_DROPDOWN)) return tabbed;
+  if (control.matches(TYPING)) return true;
+  if (key === "enter") return control.matches("a, button, input, summary");
+  return tabbed && key.startsWith("arrow") && control.matches(USES_ARROWS);
 }
 
 /** A value kept in the browser under one name. */

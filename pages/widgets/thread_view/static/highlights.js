@@ -3,27 +3,25 @@
 import { h, stored } from "./dom.js";
 import { matches } from "./text.js";
 
-const KINDS = { effect: "Side effect", drug: "Drug", coping: "Coping" };
-const STATUS_TAGS = {
-  negated: "negated",
-  hypothetical: "hypothetical",
-  condition: "illness",
-  withdrawal: "withdrawal",
-  benefit: "benefit",
-  quoted: "quoted",
-};
-const OUTCOMES = { helped: "helped", not_helped: "did not help" };
-
-export function marksOf(post, searchWords = []) {
+export function marksOf(post, { words: searchWords = [], spanLabels }) {
   const as = (classes, title) => (range) => ({ ...range, classes, title });
+  const dismissed = (post.spans ?? []).filter((span) => span.origin === "rejected");
+  const stands = (mention) =>
+    mention.confirmed || !dismissed.some((span) => answers(span, mention, spanLabels));
   return [
     ...(post.title_length ? [{ start: 0, end: post.title_length, classes: "title" }] : []),
     ...matches(post.text, /^>.*/gm).map(as("quote")),
     ...searchMatches(post.text, searchWords).map(as("found")),
     ...(post.sentence ? [as("sentence", "The sentence behind the score")(post.sentence)] : []),
     ...(post.attention ?? []).map(attentionMark),
-    ...(post.mentions ?? []).map(mentionMark),
+    ...(post.mentions ?? []).filter(stands).map(mentionMark),
   ];
+}
+
+/** Whether a person's span is their word on this mention. */
+export function answers(span, mention, spanLabels) {
+  const overlap = span.start < mention.end && mention.start < span.end;
+  return overlap && spanLabels[span.label]?.kind === mention.kind;
 }
 
 function searchMatches(text, words) {
@@ -41,31 +39,20 @@ function attentionMark({ start, end, strength }) {
   return { start, end, weight: strength, title: "NEAT attends to this", classes: "attention" };
 }
 
-function mentionMark({ start, end, kind, concept, status, drug, effect, outcome, confirmed }) {
-  const advice = kind === "coping" && status === "hypothetical";
-  const uncounted = kind !== "drug" && !advice && status in STATUS_TAGS;
-  const tag = uncounted ? STATUS_TAGS[status] : advice ? "advice" : OUTCOMES[outcome];
-  const details = [
-    tag,
-    effect && `for ${effect}`,
-    drug && `with ${drug}`,
-    confirmed && "confirmed",
-  ];
-  const title = [`${KINDS[kind]}: ${concept}`, ...details.filter(Boolean)].join(", ");
-  const classes = `mention ${kind} ${uncounted ? `uncounted ${status}` : ""}`;
-  return { start, end, title, tag, classes };
+function mentionMark({ start, end, kind, strength, tag, explanation }) {
+  return { start, end, title: explanation, tag, classes: `mention ${kind} ${strength}` };
 }
 
-const sample = (classes, text) => h("span", { class: classes }, text);
+const sample = (classes, text, title) => h("span", { class: classes, title }, text);
 
 const LAYERS = {
   mentions: () => [
-    "Mentions",
-    sample("mention effect", "side effect"),
+    "Found",
+    sample("mention effect", "side effect", "A clear report. Its tag names the suspected drugs."),
+    sample("mention effect likely", "likely one", "A report of which NEAT is less sure."),
     sample("mention drug", "drug"),
     sample("mention coping", "coping"),
-    sample("mention effect uncounted negated", "negated"),
-    sample("mention effect uncounted", "not counted"),
+    sample("mention effect uncounted", "not counted", "Its tag says why."),
   ],
   attention: () => [sample("attention", "NEAT's attention")],
   spans: () => [sample("lane-sample", "People's spans")],

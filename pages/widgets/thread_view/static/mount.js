@@ -31,7 +31,7 @@ function start(parent, data) {
   const root = h(`div.neat.${data.screen}`, { onclick: followLink });
   parent.append(root);
   import(SCREENS[data.screen])
-    .then((screen) => lifetime.signal.aborted || screen.open(root, data, lifetime.signal, navigate))
+    .then((screen) => lifetime.signal.aborted || screen.open(root, data, lifetime.signal))
     .catch((error) => root.prepend(h("p.notice.failure", { role: "alert" }, error.message)));
   return () => {
     lifetime.abort();

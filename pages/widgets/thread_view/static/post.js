@@ -48,14 +48,16 @@ export function drawMarkedText(post, screen) {
   // Where several people marked the same words alike, one underline stands for them all.
   const alike = Map.groupBy(marked, ({ start, end, label }) => `${start} ${end} ${label}`);
   const spans = [...alike.values()].map((group) => spanRange(group, screen));
-  return drawText(post, marksOf(post, screen.words), spans);
+  return drawText(post, marksOf(post, screen), spans);
 }
 
 function spanRange(group, { spanLabels, onSpan }) {
   const [span] = group;
   const known = Object.hasOwn(spanLabels, span.label);
+  const concepts = [...new Set(group.map((each) => each.concept).filter(Boolean))];
   const name =
     (known ? spanLabels[span.label].title : span.label) +
+    (concepts.length ? `: ${concepts.join(", ")}` : "") +
     (group.length > 1 ? ` ×${group.length}` : "");
   const title = group
     .map((each) => [each.annotator, each.concept].filter(Boolean).join(": "))
@@ -91,11 +93,14 @@ export function answerChip(title, answer, detail = "", tooltip = null) {
   return h(`span.chip.answer-${answer}`, { title: tooltip }, sign, `${title}: ${word}${detail}`);
 }
 
-/** One person's answers, given by target id, and their flag. */
-export function answerChips(questions, answers, note) {
+/** One person's answers, given by target id, what they were before, and their flag. */
+export function answerChips(questions, { answers, earlier }, note) {
   const given = questions.filter(({ id }) => answers[id]);
-  return [given.map(({ id, title }) => answerChip(title, answers[id])), flagChip(note)];
+  const chip = ({ id, title }) => answerChip(title, answers[id], wasBefore(earlier[id]));
+  return [given.map(chip), flagChip(note)];
 }
+
+export const wasBefore = (answer) => (answer ? ` (was ${answer})` : "");
 
 export function flagChip(note) {
   return note?.flagged && h("span.chip", {}, "⚑ Flagged");

@@ -1,10 +1,8 @@
 // Beside the thread: progress, the models, the guideline, the note, the history and the keys.
 
-import { call } from "./api.js";
-import { counted, fill, h, stored } from "./dom.js";
-import { ANSWER_WORDS, answerChips } from "./post.js";
+import { asQuestion, counted, fill, h, stored } from "./dom.js";
+import { OwnHistory } from "./own_history.js";
 
-const HISTORY_PAGE = 20;
 const KEYS = [
   ["Y N U", "Answer the marked question"],
   ["← →", "Another question"],
@@ -16,6 +14,7 @@ const KEYS = [
   ["T", "More of the thread"],
   ["E", "The sentence behind the score"],
   ["1 2 3 4", "Label the selected words. Hold Alt to select parts of words."],
+  ["W P 0", "What the chosen span stands for: type it, use the proposal, leave it uncoded"],
   ["A D", "Accept or dismiss the suggested span"],
   ["L Del", "Link or remove the chosen span"],
   ["M F", "Note, flag"],
@@ -24,7 +23,7 @@ const KEYS = [
 export class SidePanel {
   #progress = h("div.progress");
   #guideline = h("div.guideline");
-  #entries = h("ol.history");
+  #history;
   #sections = {};
   #answering;
   #desk;
@@ -32,6 +31,7 @@ export class SidePanel {
   constructor(desk, answering, note) {
     this.#answering = answering;
     this.#desk = desk;
+    this.#history = new OwnHistory(desk);
     const keys = KEYS.map(([key, use]) => [
       h(
         "dt",
@@ -53,7 +53,7 @@ export class SidePanel {
         false,
         h("p.guideline", {}, desk.settings.span_guideline),
       ),
-      this.#section("history", "H", "My history", false, this.#historyFilter(), this.#entries),
+      this.#section("history", "H", "My history", false, this.#history.element),
       this.#section("keys", "?", "Keys", false, h("dl.keys", {}, keys)),
     );
   }
@@ -80,14 +80,14 @@ export class SidePanel {
   }
 
   show() {
-    if (this.#sections.history.open && this.#desk.state) this.#loadHistory(0);
+    if (this.#sections.history.open && this.#desk.state) this.#history.load();
   }
 
   showState() {
     const { state } = this.#desk;
     const { title, guideline } = state.questions[this.#answering.active];
     const [question, ...rest] = (
-      guideline || `${title}?\nAn admin can write a guideline on the Study screen.`
+      guideline || `${asQuestion(title)}\nAn admin can write a guideline on the Study screen.`
     ).split("\n");
     replaceIfChanged(
       this.#guideline,
@@ -111,54 +111,6 @@ export class SidePanel {
       state.failure &&
         h("p.failure", {}, `Retraining failed, so the last model stays. ${state.failure}`),
       state.stopping && h("p.stopping", {}, state.stopping),
-    );
-  }
-
-  #historyFilter() {
-    const choices = Object.entries({ "": "All answers", ...ANSWER_WORDS });
-    const options = choices.map(([value, text]) => h("option", { value }, text));
-    return (this.filter = h(
-      "select",
-      { "aria-label": "Posts with this answer", onchange: () => this.show() },
-      options,
-    ));
-  }
-
-  async #loadHistory(offset) {
-    try {
-      const entries = await call("history", { answer: this.filter.value || null, offset });
-      const more = h(
-        "button.gap",
-        { type: "button", onclick: () => this.#loadHistory(offset + HISTORY_PAGE) },
-        "Older",
-      );
-      const items = [
-        ...[...this.#entries.children].slice(0, offset),
-        ...entries.map((entry) => this.#entry(entry)),
-      ];
-      fill(
-        this.#entries,
-        items,
-        entries.length === HISTORY_PAGE && h("li", {}, more),
-        !items.length && h("li.muted", {}, "Nothing yet."),
-      );
-    } catch (error) {
-      fill(this.#entries, h("li.failure", {}, error.message));
-    }
-  }
-
-  #entry({ post_id, snippet, answers }) {
-    const chips = answerChips(this.#desk.state.questions, answers);
-    const onclick = () => this.#desk.turns.take(() => this.#desk.open(post_id));
-    return h(
-      "li",
-      {},
-      h(
-        "button",
-        { type: "button", title: "Open to edit", onclick },
-        h("span.snippet", {}, snippet),
-        chips,
-      ),
     );
   }
 }

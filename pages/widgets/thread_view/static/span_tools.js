@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { fill, h, keyButton, quoted } from "./dom.js";
+import { answers } from "./highlights.js";
 import { elementsOf, selectedText, slice, snapSelection } from "./text.js";
 
 export class SpanTools {
@@ -9,6 +10,8 @@ export class SpanTools {
   #chosen = null; // the span being edited: {post_id, start, end, label}, since its id can change
   #linking = false;
   #concepts = null;
+  #proposals = new Map(); // from words to the concept that they would get, by kind
+  #proposing = false;
   #shownFor = null;
   #desk;
   #labels;
@@ -31,6 +34,9 @@ export class SpanTools {
       a: () => desk.onPost(() => this.#judge("accepted")),
       d: () => desk.onPost(() => this.#judge("rejected")),
       l: () => desk.onPost(() => this.#choose(this.#span, true)),
+      w: () => this.element.querySelector("input")?.focus(),
+      p: () => desk.onPost(() => this.#offered && this.#change(this.#span.label, this.#offered)),
+      0: () => desk.onPost(() => this.#uncode()),
       delete: () => desk.onPost(() => this.#remove()),
       escape: () => {
         getSelection().removeAllRanges();
@@ -51,12 +57,36 @@ export class SpanTools {
   /** The focused post's first mention that no span of its kind covers, dismissed ones included. */
   get #suggestion() {
     const { post } = this.#desk;
-    const covers = (mention) => (span) =>
-      span.start < mention.end &&
-      mention.start < span.end &&
-      this.#labels[span.label]?.kind === mention.kind;
-    const isOpen = (mention) => mention.suggests && !post.spans?.some(covers(mention));
+    const isOpen = (mention) =>
+      mention.suggests && !post.spans?.some((span) => answers(span, mention, this.#labels));
     return this.#suggesting() ? post?.mentions?.find(isOpen) : undefined;
+  }
+
+  /** What these words would stand for under a label, if that is known by now. */
+  #proposal(text, label) {
+    return this.#proposals.get(text)?.[this.#labels[label]?.kind];
+  }
+
+  /** The proposal for the chosen span, if it has no concept. */
+  get #offered() {
+    const span = this.#span;
+    return span && !span.concept && this.#proposal(this.#textOf(span), span.label);
+  }
+
+  #textOf(span) {
+    return slice(this.#desk.known(span.post_id).text, span);
+  }
+
+  /**
+   * Marking never waits for this, since the worker may still be starting. One request at a time:
+   * a browser has few connections, and saves need them.
+   */
+  async #propose(text) {
+    if (this.#proposing || this.#proposals.has(text)) return;
+    this.#proposing = true;
+    this.#proposals.set(text, await call("proposals", { wording: text }).catch(() => ({})));
+    this.#proposing = false;
+    if (!this.element.querySelector("input:focus, :active")) this.show();
   }
 
   leave() {
@@ -81,15 +111,28 @@ export class SpanTools {
     if ((selectedText()?.text ?? null) !== this.#shownFor) this.show();
   }
 
+  /** A span gets the concept that its button showed, and none if it showed none. */
   #label(label) {
     const selected = selectedText();
+    const { concept } = this.element.querySelector(`[data-label="${label}"]`)?.dataset ?? {};
+    const seen = selected?.text === this.#shownFor ? concept : undefined;
     getSelection().removeAllRanges();
-    this.#desk.onPost(() => {
+    this.#desk.onPost(async () => {
       if (selected)
-        return this.#mark(selected.post, selected, { label }).then((span) => this.#choose(span));
+        return this.#choose(await this.#mark(selected.post, selected, { label, concept: seen }));
       const sameKind = this.#labels[this.#span?.label]?.kind === this.#labels[label].kind;
       return this.#span && this.#change(label, sameKind ? this.#span.concept : null);
     });
+  }
+
+  #mayBeUncoded(span) {
+    const kind = this.#labels[span?.label]?.kind;
+    return kind && kind !== "drug" && span.concept !== this.#desk.settings.uncoded;
+  }
+
+  async #uncode() {
+    if (this.#mayBeUncoded(this.#span))
+      await this.#change(this.#span.label, this.#desk.settings.uncoded);
   }
 
   async #judge(origin) {
@@ -111,8 +154,11 @@ export class SpanTools {
     if (known && known.origin !== "rejected") return known;
     await this.#save("mark-span", { ...place, ...fields, text }, [post.id]);
     this.#desk.onUndo(`the mark on ${quoted(text)}`, () => this.#erase(place));
+    const coded = fields.concept ? ` as ${fields.concept}` : "";
     this.#desk.notice.say(
-      `${fields.origin === "rejected" ? "Dismissed" : "Marked"} ${quoted(text)}.`,
+      fields.origin === "rejected"
+        ? `Dismissed ${quoted(text)}.`
+        : `Marked ${quoted(text)}${coded}.`,
     );
     return place;
   }
@@ -136,7 +182,7 @@ export class SpanTools {
     const span = this.#span;
     if (!span) return;
     const { post_id, start, end, label, concept, origin } = span;
-    const text = slice(this.#desk.known(post_id).text, span);
+    const text = this.#textOf(span);
     const partners = this.#links(span).map((link) => link.partner);
     await this.#erase(span);
     this.#desk.onUndo(`the removal of ${quoted(text)}`, async () => {
@@ -208,8 +254,11 @@ export class SpanTools {
     for (const element of view.element.querySelectorAll(".pointed"))
       element.classList.remove("pointed");
     let pointed = [];
-    if (selected) fill(this.element, h("strong", {}, quoted(selected.text)), this.#labelButtons());
-    else if (span && view.posts.has(span.post_id)) {
+    if (selected) {
+      this.#propose(selected.text);
+      fill(this.element, h("strong", {}, quoted(selected.text)), this.#labelButtons(selected));
+    } else if (span && view.posts.has(span.post_id)) {
+      if (!span.concept) this.#propose(this.#textOf(span));
       pointed = [view.element.querySelector(`[data-span="${span.id}"]`)];
       fill(this.element, this.#linking ? this.#linkPrompt(span) : this.#editor(span));
     } else if (suggestion) {
@@ -218,17 +267,22 @@ export class SpanTools {
     } else
       fill(
         this.element,
-        post && h("span.muted", {}, "To mark a span, select its words before you answer."),
+        post && h("span.muted.hint", {}, "To mark a span, select its words before you answer."),
       );
     for (const element of pointed) element?.classList.add("pointed");
   }
 
-  #labelButtons(current = null) {
-    return Object.entries(this.#labels).map(([label, { title }], index) =>
-      keyButton(String(index + 1), title, () => this.#label(label), {
+  /** For selected words, each with its proposal; for a span, with its label pressed. */
+  #labelButtons({ text, label: current }) {
+    return Object.entries(this.#labels).map(([label, { title }], index) => {
+      const concept = this.#proposal(text, label);
+      const caption = [title, concept && h("span.concept", {}, `: ${concept}`)];
+      return keyButton(String(index + 1), caption, () => this.#label(label), {
         "aria-pressed": String(label === current),
-      }),
-    );
+        "data-label": label,
+        "data-concept": concept,
+      });
+    });
   }
 
   #offer(post, mention) {
@@ -248,7 +302,7 @@ export class SpanTools {
   }
 
   #linkPrompt(span) {
-    const text = quoted(slice(this.#desk.known(span.post_id).text, span));
+    const text = quoted(this.#textOf(span));
     return [
       h("span", {}, `Click the label of the span that ${text} goes with.`),
       keyButton("Esc", "Cancel", this.keys.escape),
@@ -261,8 +315,11 @@ export class SpanTools {
         this.#desk.onPost(() => this.#setLink("unlink", span, partner)),
       );
     return [
-      this.#labelButtons(span.label),
+      this.#labelButtons(span),
       Object.hasOwn(this.#labels, span.label) && this.#conceptField(span),
+      this.#offered && keyButton("P", `Use “${this.#offered}”`, this.keys.p),
+      this.#mayBeUncoded(span) &&
+        keyButton("0", "Uncoded", this.keys[0], { title: "No term of the vocabulary fits" }),
       keyButton("L", "Link", this.keys.l),
       this.#links(span).map(unlink),
       keyButton("Del", "Remove", this.keys.delete),
@@ -272,7 +329,8 @@ export class SpanTools {
 
   #conceptField(span) {
     const list = h("datalist", { id: "neat-concepts" });
-    const onfocus = async () => {
+    const onfocus = async ({ target }) => {
+      target.select();
       this.#concepts ??= await call("concepts").catch(() => null);
       fill(
         list,
@@ -283,13 +341,16 @@ export class SpanTools {
     };
     const onchange = ({ target }) =>
       this.#desk.onPost(() => this.#span && this.#change(span.label, target.value));
-    const onkeydown = ({ key, target }) => key === "Escape" && target.blur();
+    const onkeydown = ({ key, target }) => {
+      if (key === "Escape") target.value = span.concept ?? "";
+      if (["Enter", "Escape"].includes(key)) target.blur();
+    };
     const name = "What it stands for";
     const attributes = {
       type: "text",
       list: list.id,
       value: span.concept,
-      placeholder: name,
+      placeholder: `${name} (W)`,
       "aria-label": name,
     };
     return [h("input", { ...attributes, onfocus, onchange, onkeydown }), list];

@@ -62,7 +62,7 @@ export class ThreadView {
 
   /** As much of the focused post as fits, and above it some of what precedes it. */
   scrollToFocus() {
-    if (!this.area) return;
+    if (!this.area || !this.focused) return;
     const [post, height] = [this.elementOf(this.focused), this.area.clientHeight];
     const above = Math.min(height * 0.6, height - post.offsetHeight - MARGIN);
     this.area.scrollTop = post.offsetTop - Math.max(MARGIN, above);
@@ -110,10 +110,12 @@ export class ThreadView {
   #gap(from, to) {
     const count = Math.min(to - from, STRETCH);
     const later = to === this.total;
-    const onclick = () =>
+    const onclick = () => {
+      gap.textContent = "Loading…";
       this.load({ start: later ? from : to - count, count }).catch((error) => {
         gap.textContent = `${error.message} Try again`;
       });
+    };
     const noun = `${later ? "later" : "earlier"} post`;
     const text =
       count < to - from

@@ -40,6 +40,7 @@ export async function open(root, settings, signal) {
   await desk.start();
   onKeys({ ...answering.keys, ...spans.keys, ...otherKeys(desk, note, panel) }, signal);
   root.dataset.ready = "true";
+  if (matchMedia("(max-width: 640px)").matches) root.scrollIntoView();
   await keepCurrent(desk, settings, signal);
   // A change of the queue's options reopens this screen, which then renews the claims itself.
   if (!document.querySelector(".neat.workbench")) giveBack();
