@@ -1,18 +1,23 @@
-"""Side-effect spans on CADEC: the vocabulary alone, and the tagger trained on the train split.
+"""Side-effect spans on CADEC: the shipped reader, and the same after tuning on the train split.
 
-python -m benchmarks.mentions_cadec --cadec DIR [--split dev]
+python -m benchmarks.mentions_cadec --cadec DIR [--split dev] [--tune]
 """
 
 import argparse
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.cadec import CadecPost, read_posts
-from neat.intervals import Estimate
-from neat.text.mentions import MentionFinder
+from db.evidence import mentions_in
+from neat.corpus.records import PostRecord, SpanRecord
+from neat.text.mention_record import Mention
+from neat.text.reader.scoring import describe
 from neat.text.span_scores import Span, Tally, exact_tally, overlap_tally, span_scores
-from neat.text.span_tagger import SpanTagger, Words, tagger_input, train_tagger
-from neat.text.vocabulary import load_vocabulary
+from neat.workflows.importing_store import store_posts
+from neat.workflows.project import Project, open_project
+from neat.workflows.reading.find_mentions import update_mentions
+from neat.workflows.train_spans import train_spans
 
 
 def joined(post: CadecPost) -> list[Span]:
@@ -33,42 +38,42 @@ MATCHES: dict[str, Callable[[Sequence[Span], CadecPost], Tally]] = {
 }
 
 
-def shown(estimate: Estimate | None) -> str:
-    if estimate is None:
-        return "undefined"
-    return f"{estimate.value:.3f} ({estimate.low:.3f} to {estimate.high:.3f})"
+def record(post: CadecPost, *, marked: bool) -> PostRecord:
+    """A review, with its drug in the drugs column."""
+    spans = [SpanRecord(*span, "effect") for span in sorted(set(joined(post)))] if marked else []
+    return PostRecord(post.name, post.name, post.text, drugs=[post.drug], spans=spans)
+
+
+def report(name: str, project: Project, posts: Sequence[CadecPost]) -> None:
+    found: list[list[Span]] = [[] for _ in posts]
+    with project.derived.read() as connection:
+        for post_id, *fields in mentions_in(connection, range(1, len(posts) + 1)):
+            if (mention := Mention(*fields)).is_report:
+                found[post_id - 1].append((mention.start, mention.end))
+    for match, tally in MATCHES.items():
+        print(describe(f"{name}, {match}: ", span_scores(list(map(tally, found, posts)))))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cadec", type=Path, required=True)
     parser.add_argument("--split", choices=("dev", "test"), default="test")
+    parser.add_argument("--tune", action="store_true")
     options = parser.parse_args()
-    finder = MentionFinder(load_vocabulary())
-
-    def sentences(post: CadecPost) -> list[Words]:
-        passage = finder.read(post.text)
-        return tagger_input(finder, passage, finder.mentions(passage))
-
-    training, posts = read_posts(options.cadec, "train"), read_posts(options.cadec, options.split)
-    tagger = SpanTagger(train_tagger((sentences(post), joined(post)) for post in training))
-    mentions = finder.find(post.text for post in posts)
-    found = {
-        "vocabulary": [[(m.start, m.end) for m in own if m.is_report] for own in mentions],
-        "tagger": [tagger.spans(sentences(post)) for post in posts],
-    }
+    posts = read_posts(options.cadec, options.split)
     print(f"{options.split}: {len(posts)} posts, {sum(len(joined(p)) for p in posts)} ADR spans")
-    for name, spans in found.items():
-        for match, tally in MATCHES.items():
-            scores = span_scores(list(map(tally, spans, posts)))
-            print(
-                f"{name:10}  {match:23}  F1 {shown(scores.f1)}  "
-                f"precision {shown(scores.precision)}  recall {shown(scores.recall)}"
+    with tempfile.TemporaryDirectory() as folder:
+        project = open_project(folder, create=True)
+        store_posts(project, [record(post, marked=False) for post in posts])
+        update_mentions(project)
+        report("shipped", project, posts)
+        if options.tune:
+            store_posts(
+                project, [record(p, marked=True) for p in read_posts(options.cadec, "train")]
             )
-    attributed = [[(m.start, m.end) for m in own if m.is_report and m.drug] for own in mentions]
-    precision = span_scores(list(map(MATCHES["overlap"], attributed, posts))).precision
-    count = sum(map(len, attributed))
-    print(f"of {count} reports with a drug, the share that overlap an ADR: {shown(precision)}")
+            train_spans(project)
+            report("tuned", project, posts)
+        project.close()
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from db.database import Database, among, load_tables
 from db.derived.base import stage_state
-from db.derived.mentions import corrected_posts, mentions
+from db.derived.mentions import corrected_posts, exposures, mentions, readings
 from db.imports import SEARCH_COMMANDS
 from db.jobs import jobs
 from db.labels import id_for_name
@@ -120,7 +120,7 @@ def delete_model_results(connection: sa.Connection, kept_stage: str) -> None:
     """Empty derived.db but for the mentions, each of which comes from one post."""
     connection.execute(stage_state.delete().where(stage_state.c.name != kept_stage))
     for table in load_tables("db.derived").tables.values():
-        if table not in (stage_state, mentions, corrected_posts):
+        if table not in (stage_state, mentions, exposures, readings, corrected_posts):
             connection.execute(table.delete())
 
 

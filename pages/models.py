@@ -12,7 +12,7 @@ from pages.widgets.models import accuracy as relevance_accuracy
 from pages.widgets.models import history as relevance_history
 from pages.widgets.models import training as relevance_training
 from pages.widgets.models.paper_figures import render_paper_figures
-from pages.widgets.models.span_tagger_panel import render_span_tagger
+from pages.widgets.models.reader_panel import render_reader
 from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
@@ -27,7 +27,7 @@ def render() -> None:
     views = {
         "Post classifiers": lambda: _classifiers(project),
         "Side-effect discovery": render_discovery,
-        "Span tagger": render_span_tagger,
+        "Reader": render_reader,
     }
     show_open_tab(views, key="tab")
 

@@ -1,46 +1,32 @@
-"""Drugs, side effects and coping strategies found in posts."""
+"""What was read in each post: drugs, side effects, coping strategies and exposures."""
 
 import sqlalchemy as sa
 
 from db.derived.base import metadata
 
-
-def _mention_table(name: str) -> sa.Table:
-    return sa.Table(
-        name,
-        metadata,
-        sa.Column("post_id", sa.Integer, nullable=False, index=True),
-        sa.Column("start", sa.Integer, nullable=False),
-        sa.Column("end", sa.Integer, nullable=False),
-        sa.Column("kind", sa.Text, nullable=False),  # drug, effect or coping
-        sa.Column("concept", sa.Text, nullable=False),
-        sa.Column("status", sa.Text, nullable=False),
-        sa.Column("drug", sa.Text),  # the drug that an effect or a strategy is attributed to
-        sa.Column("effect", sa.Text),  # the effect that a strategy is for
-        sa.Column("outcome", sa.Text),  # whether a strategy helped
-        sa.Column("confirmed", sa.Boolean, nullable=False),  # a person marked or accepted it
-        sa.Column("probability", sa.Float),
-        sa.Column("whose", sa.Text, nullable=False, default="writer"),
-        sa.Column("wording", sa.Text),
-        sa.Column("onset", sa.Text),
-        sa.Column("passed", sa.Boolean, nullable=False, default=False),
-        sa.Column("serious", sa.Boolean, nullable=False, default=False),
-        sa.Index(f"ix_{name}_concept", "kind", "concept", "status", "drug", "post_id"),
-        sa.Index(f"ix_{name}_drug", "drug", sqlite_where=sa.text("drug IS NOT NULL")),
-    )
-
-
-mentions = _mention_table("mentions")
-
-# Unfinished work, which no screen reads. Its twin layout lets the two tables trade names.
-staged_mentions = _mention_table("staged_mentions")
-
-# The posts whose mentions take people's spans into account, and a digest of those spans.
-corrected_posts = sa.Table(
-    "corrected_posts",
+# After `post_id`, these two have the fields of a `Mention` and of an `Exposure`. They hold what
+# counts: a reading, under the project's vocabulary and with people's marks laid over it.
+mentions = sa.Table(
+    "mentions",
     metadata,
-    sa.Column("post_id", sa.Integer, primary_key=True),
-    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("post_id", sa.Integer, nullable=False, index=True),
+    sa.Column("start", sa.Integer, nullable=False),
+    sa.Column("end", sa.Integer, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("concept", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("drug", sa.Text),
+    sa.Column("effect", sa.Text),
+    sa.Column("outcome", sa.Text),
+    sa.Column("confirmed", sa.Boolean, nullable=False),
+    sa.Column("probability", sa.Float),
+    sa.Column("whose", sa.Text, nullable=False, default="writer"),
+    sa.Column("wording", sa.Text),
+    sa.Column("onset", sa.Text),
+    sa.Column("passed", sa.Boolean, nullable=False, default=False),
+    sa.Column("serious", sa.Boolean, nullable=False, default=False),
+    sa.Index("ix_mentions_concept", "kind", "concept", "status", "drug", "post_id"),
+    sa.Index("ix_mentions_drug", "drug", sqlite_where=sa.text("drug IS NOT NULL")),
 )
 
 exposures = sa.Table(
@@ -53,4 +39,34 @@ exposures = sa.Table(
     sa.Column("dose", sa.Text),
     sa.Column("outcome", sa.Text),
     sa.Column("wording", sa.Text),
+)
+
+# The reader's own answer for each post, kept so that a correction needs no second reading.
+readings = sa.Table(
+    "readings",
+    metadata,
+    sa.Column("post_id", sa.Integer, primary_key=True),
+    sa.Column("context", sa.LargeBinary, nullable=False),  # names other posts by id
+    sa.Column("digest", sa.Integer, nullable=False),  # of all that the answer depends on
+    sa.Column("priority", sa.Float),  # while the post waits for the network
+    sa.Column("reading", sa.LargeBinary, nullable=False),
+    sa.Column("report_chance", sa.Float),  # of its likeliest report: 0 if skipped, NULL if unread
+    sa.Column("coping_chance", sa.Float),
+    sa.Index("ix_readings_waiting", "priority", sqlite_where=sa.text("priority IS NOT NULL")),
+)
+
+# A thread is scanned again when its signature changes: its posts, their order, or the vocabulary.
+scanned_threads = sa.Table(
+    "scanned_threads",
+    metadata,
+    sa.Column("thread_id", sa.Integer, primary_key=True),
+    sa.Column("signature", sa.Integer, nullable=False),
+)
+
+# The posts whose mentions take people's spans into account, and a digest of those spans.
+corrected_posts = sa.Table(
+    "corrected_posts",
+    metadata,
+    sa.Column("post_id", sa.Integer, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
 )

@@ -1,4 +1,4 @@
-"""Commands for the span tagger."""
+"""Commands that tune the reader on the team's spans."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,26 +8,26 @@ from neat.cli import base
 from neat.cli.base import JsonOption, ProjectOption, SchedulerOption, SeedOption
 
 if TYPE_CHECKING:
-    from neat.workflows.train_spans import SpanEvaluation
+    from neat.workflows.reading.tuning import SpanEvaluation
 
 
 @base.train.command("spans")
 def train_spans(
     remove: Annotated[
-        bool, typer.Option("--remove", help="Delete the tagger and go back to the vocabulary.")
+        bool, typer.Option("--remove", help="Go back to the shipped reader.")
     ] = False,
     seed: SeedOption = 0,
     project: ProjectOption = None,
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Learn from the team's side-effect spans. The tagger is used if it beats the vocabulary."""
+    """Tune the reader on the team's spans and answers. It replaces the one in use if better."""
     from neat.workflows import train_spans as workflow
 
     opened = base.open_project(project)
-    with base.working(opened, "Span tagger", scheduler=scheduler) as progress:
+    with base.working(opened, "Reader", scheduler=scheduler) as progress:
         if remove:
-            training = workflow.use_vocabulary(opened, progress=progress)
+            training = workflow.use_shipped_reader(opened, progress=progress)
         else:
             training = workflow.train_spans(opened, seed=seed, progress=progress)
     if as_json:
@@ -35,15 +35,15 @@ def train_spans(
         return
     if training.evaluation:
         _print_evaluation(training.evaluation)
-    finder = "tagger" if training.in_use else "vocabulary"
-    base.print_line(f"Side effects are now found by the {finder}.")
+    reader = "a reader tuned on your team's spans" if training.in_use else "the shipped reader"
+    base.print_line(f"Posts are read by {reader}.")
 
 
 @base.evaluate.command("spans")
 def evaluate_spans(
     seed: SeedOption = 0, project: ProjectOption = None, as_json: JsonOption = False
 ) -> None:
-    """Score the span tagger and the vocabulary against the team's side-effect spans."""
+    """Score a newly tuned reader and the one in use against the team's side-effect spans."""
     from neat.workflows import train_spans as workflow
 
     opened = base.open_project(project)
@@ -57,11 +57,11 @@ def evaluate_spans(
 
 def _print_evaluation(evaluation: "SpanEvaluation") -> None:
     from neat.plain_data import plain
-    from neat.workflows.reading.tagger_state import score_table
+    from neat.workflows.reading.readers import score_table
 
     rows = score_table(plain(evaluation))
     base.print_line(
-        f"{evaluation.spans:,} spans in {evaluation.posts:,} posts, "
-        f"{evaluation.folds} folds by thread, 95% intervals"
+        f"{evaluation.spans:,} spans in {evaluation.posts:,} posts "
+        "of threads that neither reader learned from; 95% intervals"
     )
     base.print_table(list(rows[0]), [list(row.values()) for row in rows])

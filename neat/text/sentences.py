@@ -18,8 +18,9 @@ _ABBREVIATIONS = (
 )
 _NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS)
 # The pattern opens with one character class, which lets the regex engine skip to each candidate.
+# A run of marks is tried once, from its first, or its time would grow with its length squared.
 _BOUNDARY = re.compile(
-    rf"""[.!?…\n] (?:
+    rf"""[.!?…\n] (?<![.!?…]{{2}}) (?:
         (?<=\n)
       | {_NOT_ABBREVIATED} [.!?…]* ["'”’)\]]* (?=\s)
       | (?<=[a-z]{{2}}.) [.!?…]* (?=[A-Z](?![A-Z]))   # "stopped.Then", but not "10.5" or "B.I.D."

@@ -99,6 +99,12 @@ class Vocabulary:
         self.drugs = {drug.name: drug for drug in drugs}
         self.effects = {effect.name: effect for effect in effects}
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Vocabulary) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
     def resolve_drug(self, name: str) -> str | None:
         """The drug or class that a generic name, brand, short form or salt stands for."""
         key = word_key(name)

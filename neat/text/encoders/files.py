@@ -10,6 +10,8 @@ CONFIG_FILE = "config.json"
 TOKENIZER_FILE = "tokenizer.json"
 WEIGHTS_FILE = "model.safetensors"
 FILES = (CONFIG_FILE, TOKENIZER_FILE, WEIGHTS_FILE)
+# The reader's weights are a change to exactly these.
+REVISIONS = {"intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52"}
 
 
 def model_folder(name: str) -> Path:
@@ -31,9 +33,15 @@ def model_folder(name: str) -> Path:
 
 
 def _cached(name: str) -> Path | None:
-    paths = [huggingface_hub.try_to_load_from_cache(name, file) for file in FILES]
+    revision = REVISIONS.get(name)
+    paths = [
+        huggingface_hub.try_to_load_from_cache(name, file, revision=revision) for file in FILES
+    ]
     return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
 
 
 def _download(name: str) -> Path:
-    return Path(huggingface_hub.snapshot_download(name, allow_patterns=list(FILES)))
+    revision = REVISIONS.get(name)
+    return Path(
+        huggingface_hub.snapshot_download(name, revision=revision, allow_patterns=list(FILES))
+    )

@@ -1,18 +1,19 @@
 """The sentence encoder: texts to vectors whose cosine similarity follows their meaning."""
 
-import json
 import os
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors import safe_open
-from safetensors.numpy import load_file
 
-from neat.text.encoders.files import CONFIG_FILE, WEIGHTS_FILE, model_folder
+from neat.text.encoders.files import WEIGHTS_FILE, model_folder
 from neat.text.encoders.windows import WindowTokenizer
+
+if TYPE_CHECKING:
+    from neat.text.encoders.torch_backend import TorchEncoder
 
 DEFAULT_ENCODER = os.environ.get("NEAT_ENCODER") or "intfloat/e5-small-v2"
 
@@ -84,26 +85,25 @@ def text_prefix(name: str) -> str:
 
 
 def fastest_window_encoder(folder: Path, changed: Mapping[str, np.ndarray]) -> WindowEncoder:
-    """ONNX Runtime for a BERT on the processor, transformers for all else.
+    """ONNX Runtime on the processor, and torch on a GPU.
 
     `changed` replaces weights by name. The imports wait until here, as torch is slow to load.
     """
-    from neat.text.encoders import onnx_backend as encoder_onnx
+    from neat.text.encoders.onnx_backend import QuantizedNetwork, has_cuda
 
-    config = json.loads((folder / CONFIG_FILE).read_text(encoding="utf-8"))
-    if encoder_onnx.supports(config) and not _has_cuda():
-        return encoder_onnx.QuantizedBert(config, {**load_file(folder / WEIGHTS_FILE), **changed})
-    from neat.text.encoders.torch_backend import TorchEncoder, load_transformer
+    def network() -> "TorchEncoder":
+        from neat.text.encoders.torch_backend import TorchEncoder
 
-    return TorchEncoder(load_transformer(folder), changed)
+        return TorchEncoder(folder, changed)
 
-
-def _has_cuda() -> bool:
-    if shutil.which("nvidia-smi") is None:
-        return False
-    from neat.text.encoders.torch_device import best_device
-
-    return best_device().type == "cuda"
+    if has_cuda():
+        return network().encode
+    weights = (folder / WEIGHTS_FILE).resolve()
+    public_name = None if changed else f"{weights} {weights.stat().st_mtime_ns}"
+    run = QuantizedNetwork(network, {"ids": np.arange(8)[None]}, public_name)
+    return lambda windows: np.concatenate(
+        [vectors for (vectors,) in run({"ids": np.array([ids], np.int64)} for ids in windows)]
+    )
 
 
 def unit_rows(vectors: np.ndarray) -> np.ndarray:

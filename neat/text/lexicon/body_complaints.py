@@ -16,9 +16,6 @@ class BodyComplaints:
     def __init__(self, reader: WordReader, concepts: Mapping[str, Effect]) -> None:
         lists = word_lists("body")
         self._concepts = concepts
-        self._digestive = {
-            name for name, effect in concepts.items() if effect.system == "digestive"
-        }
         self._sides = reader.stem_set(lists["sides"])
         self._links = {
             _LEFT: reader.stem_set(lists["after_part"]),
@@ -48,13 +45,6 @@ class BodyComplaints:
                     if concept in self._concepts:
                         hits.append(Hit(first, last, "effect", concept))
         return hits
-
-    def place_bare_cramps(self, hits: Sequence[Hit]) -> None:
-        """Beside other digestive trouble, plain "cramps" are in the belly, not in a muscle."""
-        for hit in hits:
-            bare = hit.concept == "muscle cramps" and hit.last - hit.first == 1
-            if bare and any(other.concept in self._digestive for other in hits):
-                hit.concept = "abdominal pain"
 
     def _places(self, stems: Sequence[str], complaint: int) -> Iterator[tuple[int, int, int]]:
         """The first and last word of each hit, and the word that names its region."""

@@ -20,7 +20,6 @@ class Hit:
     last: int
     kind: str
     concept: str | None
-    certain: bool = False  # known to be a report, whatever the words around it suggest
 
 
 class PhraseIndex:
@@ -60,7 +59,8 @@ class PhraseIndex:
                 position += 1
                 if stem in node:
                     node = node[stem]
-                    if _MEANING in node:
+                    # "The nausea my medication gives me" names no nausea medication.
+                    if _MEANING in node and not (skipped and node[_MEANING][0] == "drug"):
                         meaning, last = node[_MEANING], position
                 elif stem in fillers:
                     skipped += 1

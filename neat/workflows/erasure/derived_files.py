@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from db import erasure
-from db.mentions import replace_posts
+from db.derived_store import discard_rows
 from db.settings import write_value
 from neat.progress import Progress
 from neat.workflows.classifiers.embeddings import store_vectors, stored_vectors, vector_folder
@@ -67,6 +67,5 @@ def _erase_findings(project: Project, masked: np.ndarray) -> None:
     embedded = masked[vectors.present[masked]]
     store_vectors(project, embedded, np.zeros((len(embedded), vectors.width), dtype=np.float32))
     with project.derived.write() as connection:
-        # No spans have this digest, so the next analysis reads these posts again.
-        replace_posts(connection, dict.fromkeys(masked.tolist(), "masked"), [])
+        discard_rows(connection, "post_id", masked.tolist())
         erasure.delete_model_results(connection, kept_stage=PUBLISHED)

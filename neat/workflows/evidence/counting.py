@@ -93,14 +93,17 @@ def staleness(project: Project) -> str | None:
         return f"Not yet read, and so not counted: {unread:,} of {total:,} posts."
     if _vocabulary_changed(project):
         return "The vocabulary has changed since the posts were analysed."
+    index = post_index(project)
+    if len(index.ids) and mention_state(project).revision != index.revision:
+        return "Posts have been changed or removed since the last analysis."
     if (waiting := _progress(project)[1]) > MOST_FOR_A_VIEW:
         return f"The counts are behind: {waiting:,} posts wait to be counted."
     return None
 
 
 def unread_posts(project: Project) -> int:
-    ids = post_index(project).ids
-    return len(ids) - int(np.searchsorted(ids, mention_state(project).last_post, side="right"))
+    ids, state = post_index(project).ids, mention_state(project)
+    return state.unread + len(ids) - int(np.searchsorted(ids, state.last_post, side="right"))
 
 
 def has_unapplied_spans(project: Project) -> bool:

@@ -25,7 +25,7 @@ RETRY_SECONDS = 30
 # Each task reruns whenever its revision token changes.
 UPKEEP: dict[str, tuple[Callable[[Project], str], str]] = {
     "Retraining": (label_revision, "neat.workflows.classifiers.retraining:update_relevance"),
-    "Finding mentions": (span_revision, "neat.workflows.reading.find_mentions:update_mentions"),
+    "Finding mentions": (span_revision, "neat.workflows.reading.find_mentions:apply_spans"),
 }
 
 _serving: set[Path] = set()

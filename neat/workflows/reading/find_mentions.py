@@ -1,106 +1,177 @@
-"""Keeps the table of mentions in step with the posts, the vocabulary and people's spans."""
+"""Keeps mentions and exposures in step with posts, vocabulary, reader and people's spans.
+
+A quick scan of each changed thread decides which posts the network must read. It then reads them,
+the likeliest first. Every batch is saved and counts at once, so a stopped run resumes.
+"""
 
 import secrets
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-import numpy as np
 from sqlalchemy import Connection
 
 from db import mentions as queries
-from db.derived_store import discard_rows, write_state
+from db.derived_store import write_state
 from neat.progress import Progress, silent
-from neat.text.mention_pipeline import Recipe
+from neat.text.mention_record import PostInContext, Reading, Status
+from neat.text.reader.corrections import under_vocabulary, with_marks
 from neat.workflows.batches import map_batches
 from neat.workflows.labels import span_revision
 from neat.workflows.project import Project
-from neat.workflows.reading.batches import Row, batches_of, find_batch, pipeline_for, project_recipe
+from neat.workflows.reading import scanning
+from neat.workflows.reading.readers import ReaderSetup, reader_for, reader_setup
+from neat.workflows.reading.scanning import ReadingRow, posts_in_context, stored_rows
 from neat.workflows.reading.span_marks import TeamSpans
-from neat.workflows.reading.state import PUBLISHED, STAGED, MentionState, mention_state
+from neat.workflows.reading.state import PUBLISHED, mention_state
 from neat.workflows.storage.post_index import post_index
 
-STEP = "Finding drugs and side effects"
+SCANNING = "Finding drugs and symptoms"
+READING = "Reading posts"
+POSTS_A_BATCH = 128
 _POSTS_WORTH_PROCESSES = 30_000
 
 
-class _Corrections(NamedTuple):
-    digests: dict[int, str]
-    rows: list[Row]
-
-
 def update_mentions(project: Project, progress: Progress = silent) -> None:
-    """Do the new posts, or all of them if the vocabulary or the tagger has changed.
-
-    The work is staged and then published at once. Posts whose spans have changed are redone alone.
-    """
+    """Only a post whose text, context or names have changed is read again."""
     with project.lock("mentions", progress):
-        recipe, published = project_recipe(project), mention_state(project)
-        is_current = published.recipe == recipe.fingerprint
-        ids = post_index(project).ids
-        if len(todo := ids[ids > published.last_post] if is_current else ids):
-            _stage(project, recipe, todo, progress)
-            _publish(project, recipe, todo, replace=not is_current)
-        else:
-            _correct(project, recipe)
+        update = _Update(project)
+        update.scan(progress)
+        update.apply_spans()
+        update.read(progress)
 
 
-def _stage(project: Project, recipe: Recipe, post_ids: np.ndarray, progress: Progress) -> None:
-    staged = mention_state(project, STAGED)
-    work = MentionState(recipe.fingerprint, token=f"from {post_ids[0]}")
-    if staged._replace(last_post=0) != work:
-        staged = work
+def apply_spans(project: Project, progress: Progress = silent) -> None:
+    """Lay people's latest spans over the posts that are scanned. It reads no post."""
+    with project.lock("mentions", progress):
+        _Update(project).apply_spans()
+
+
+class _Update:
+    def __init__(self, project: Project) -> None:
+        self._project, self._setup = project, reader_setup(project)
+        self._state = mention_state(project)
+        self._load_spans()
+
+    def scan(self, progress: Progress) -> None:
+        project, setup, index = self._project, self._setup, post_index(self._project)
+        if (self._state.recipe, self._state.revision) == (setup.fingerprint, index.revision):
+            return
+        stale = scanning.stale_threads(project, setup)
+        done, total = 0, int(index.thread_sizes[list(stale)].sum())
+        progress(SCANNING, done, total)
+        batches = scanning.thread_batches(project, list(stale)) if stale else ()
+        many = total >= _POSTS_WORTH_PROCESSES
+        for threads, rows in map_batches(
+            partial(scanning.scan_batch, setup), batches, processes=many
+        ):
+            earlier = {old.post_id: old for old in stored_rows(project, (r.post_id for r in rows))}
+            rows = [_with_earlier(row, earlier.get(row.post_id)) for row in rows]
+            self._save(rows, {thread: stale[thread] for thread in threads})
+            done += len(rows)
+            progress(SCANNING, done, total)
         with project.derived.write() as connection:
-            queries.clear_staged(connection)
-            write_state(connection, STAGED, staged)
-    todo, spans_seen = post_ids[post_ids > staged.last_post], span_revision(project)
-    progress(STEP, len(post_ids) - len(todo), len(post_ids))
-    batches = batches_of(project, recipe, todo)
-    many = len(todo) >= _POSTS_WORTH_PROCESSES
-    for last_post, rows in map_batches(find_batch, batches, processes=many):
-        with project.derived.write() as connection:
-            queries.stage(connection, rows)
-            write_state(connection, STAGED, work._replace(last_post=last_post))
-        progress(STEP, int(np.searchsorted(post_ids, last_post)) + 1, len(post_ids))
-        if spans_seen != (spans_seen := span_revision(project)):
-            _correct(project, recipe)  # people need not wait for the end of a long run
+            self._save_state(
+                connection,
+                recipe=setup.fingerprint,
+                last_post=int(index.ids.max(initial=0)),
+                vocabulary=setup.vocabulary.fingerprint,
+                revision=index.revision,
+                unread=len(queries.waiting_posts(connection)),
+            )
+
+    def read(self, progress: Progress) -> None:
+        project = self._project
+        with project.derived.read() as connection:
+            waiting = queries.waiting_posts(connection)
+        starts = range(0, len(waiting), POSTS_A_BATCH)
+        batches = (posts_in_context(project, waiting[at : at + POSTS_A_BATCH]) for at in starts)
+        if waiting:
+            progress(READING, 0, len(waiting))
+        results = map_batches(partial(read_batch, self._setup), batches)
+        for start, readings in zip(starts, results, strict=True):
+            done = min(start + POSTS_A_BATCH, len(waiting))
+            rows = [_as_read(row, readings[row.post_id]) for row in stored_rows(project, readings)]
+            self._save(rows, {}, unread=len(waiting) - done)
+            progress(READING, done, len(waiting))
+
+    def apply_spans(self) -> None:
+        with self._project.derived.read() as connection:
+            applied = queries.corrected_digests(connection)
+        changed = [
+            post_id
+            for post_id, digest in (dict.fromkeys(applied, "") | self._digests).items()
+            if digest != applied.get(post_id)
+        ]
+        if rows := stored_rows(self._project, changed):
+            self._save(rows, {})
+
+    def _load_spans(self) -> None:
+        self._span_revision = span_revision(self._project)
+        self._spans = TeamSpans(self._project)
+        self._digests = self._spans.digests()
+
+    def _save(self, rows: Sequence[ReadingRow], signatures: dict[int, int], **state: Any) -> None:
+        present = post_index(self._project).present  # a post may have been removed meanwhile
+        rows = [row for row in rows if present[row.post_id]]
+        counted = self._as_counted(rows)
+        with self._project.derived.write() as connection:
+            queries.save_readings(connection, rows)
+            queries.save_signatures(connection, signatures)
+            queries.replace_posts(
+                connection,
+                {post_id: self._digests.get(post_id, "") for post_id in counted},
+                [(post_id, *each) for post_id, read in counted.items() for each in read.mentions],
+                [(post_id, *each) for post_id, read in counted.items() for each in read.exposures],
+            )
+            self._save_state(connection, **state)
+        if self._span_revision != span_revision(self._project):
+            self._load_spans()
+            self.apply_spans()  # people need not wait for the end of a long run
+
+    def _as_counted(self, rows: Sequence[ReadingRow]) -> dict[int, Reading]:
+        readings = {
+            row.post_id: under_vocabulary(
+                scanning.decode_reading(row.reading), self._setup.vocabulary
+            )
+            for row in rows
+        }
+        contexts = {row.post_id: row.context for row in rows}
+        for post_id in readings.keys() & self._digests.keys():
+            if marks := self._spans.marks(post_id):
+                context = scanning.decode_context(contexts[post_id])
+                drugs = PostInContext(
+                    "", tagged_drugs=context.tagged_drugs, thread_drugs=context.thread_drugs
+                )
+                readings[post_id] = with_marks(readings[post_id], drugs, marks)
+        return readings
+
+    def _save_state(self, connection: Connection, **changes: Any) -> None:
+        self._state = self._state._replace(token=secrets.token_hex(8), **changes)
+        write_state(connection, PUBLISHED, self._state)
 
 
-def _publish(project: Project, recipe: Recipe, post_ids: np.ndarray, *, replace: bool) -> None:
-    state = MentionState(recipe.fingerprint, int(post_ids[-1]), "", recipe.vocabulary.fingerprint)
-    corrections = _corrections(project, recipe, state.last_post, afresh=replace)
-    removed = post_ids[~post_index(project).present[post_ids]]
-    with project.derived.write() as connection:
-        (queries.replace_with_staged if replace else queries.append_staged)(connection)
-        write_state(connection, STAGED, MentionState())
-        _write(connection, corrections, state)
-        discard_rows(connection, "post_id", removed.tolist())
+def read_batch(setup: ReaderSetup, posts: dict[int, PostInContext]) -> dict[int, Reading]:
+    return dict(zip(posts, reader_for(setup).read(list(posts.values())), strict=True))
 
 
-def _correct(project: Project, recipe: Recipe) -> None:
-    state = mention_state(project)
-    corrections = _corrections(project, recipe, state.last_post, afresh=False)
-    if corrections.digests:
-        with project.derived.write() as connection:
-            _write(connection, corrections, state)
+def _with_earlier(row: ReadingRow, earlier: ReadingRow | None) -> ReadingRow:
+    """An earlier reading stands if nothing has changed, and shows until the post is read again."""
+    if earlier and earlier.digest == row.digest:
+        return earlier._replace(context=row.context)
+    if earlier and row.priority is not None:
+        return row._replace(reading=earlier.reading)
+    return row
 
 
-def _corrections(project: Project, recipe: Recipe, last_post: int, *, afresh: bool) -> _Corrections:
-    """New mentions for the posts up to `last_post` whose spans differ from those applied."""
-    spans = TeamSpans(project)
-    with project.derived.read() as connection:
-        applied = {} if afresh else queries.corrected_digests(connection)
-    changed = {
-        post_id: digest
-        for post_id, digest in (dict.fromkeys(applied, "") | spans.digests()).items()
-        if post_id <= last_post and digest != applied.get(post_id)
-    }
-    rows: list[Row] = []
-    for batch in batches_of(project, recipe, np.array(sorted(changed), dtype=np.int64)):
-        concept_of = pipeline_for(recipe).concept_of
-        marks = {post_id: spans.marks(post_id, concept_of) for post_id, *_ in batch.posts}
-        rows += find_batch(batch, marks)[1]
-    return _Corrections(changed, rows)
+def _as_read(row: ReadingRow, reading: Reading) -> ReadingRow:
+    def likeliest(kind: str) -> float:
+        found = (m for m in reading.mentions if m.kind == kind and m.status != Status.WITHDRAWAL)
+        return max((mention.probability or 0 for mention in found), default=0)
 
-
-def _write(connection: Connection, corrections: _Corrections, state: MentionState) -> None:
-    queries.replace_posts(connection, *corrections)
-    write_state(connection, PUBLISHED, state._replace(token=secrets.token_hex(8)))
+    return row._replace(
+        priority=None,
+        reading=scanning.encode(reading),
+        report_chance=likeliest("effect"),
+        coping_chance=likeliest("coping"),
+    )

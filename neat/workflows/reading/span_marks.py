@@ -2,13 +2,15 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from db import mentions as queries
-from neat.text.mention_record import Marks, Mention, covering
+from neat.text.mention_record import UNCODED, Marks, Mention, covering
+from neat.text.vocabulary import word_key
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
+from neat.workflows.reading.readers import project_lexicon
 
 # A span's label, as a mention's kind and outcome.
 LABELS = {
@@ -19,8 +21,6 @@ LABELS = {
     "coping_not_helped": ("coping", "not_helped"),
 }
 _LINKED_KIND = {"effect": "drug", "coping": "effect"}
-
-ConceptOf = Callable[[str, str], str]  # a kind and a wording to a concept
 
 
 class _Span(NamedTuple):
@@ -68,7 +68,7 @@ class TeamSpans:
                 found[post_id] = marked
         return found
 
-    def marks(self, post_id: int, concept_of: ConceptOf) -> Marks | None:
+    def marks(self, post_id: int) -> Marks | None:
         marked: list[Mention] = []
         rejected: list[Mention] = []
         for span in self._by_post.get(post_id, ()):
@@ -77,28 +77,37 @@ class TeamSpans:
                 rejected.append(span.mention)
                 marked = [m for m in marked if m[:3] != span.mention[:3]]
             else:
-                new = list(self._linked(span, concept_of))
+                new = list(self._linked(span))
                 same = [m for m in overruled if m.concept == new[0].concept or m[:2] == new[0][:2]]
                 if span.targets or not any(m.drug or m.effect for m in same):
                     marked = [m for m in marked if m not in same] + new
         return Marks(marked, rejected) if marked or rejected else None
 
-    def _linked(self, span: _Span, concept_of: ConceptOf) -> Iterator[Mention]:
+    def _linked(self, span: _Span) -> Iterator[Mention]:
         """One mention for each thing that the span is linked to, or a single one without a link."""
         mention = span.mention
-        if mention.concept is None:
-            text = post_texts(self._project, [span.post_id])[0]
-            mention = mention._replace(
-                concept=concept_of(mention.kind, text[mention.start : mention.end])
-            )
+        words = post_texts(self._project, [span.post_id])[0][mention.start : mention.end]
+        concept = mention.concept or proposed_concept(self._project, mention.kind, words)
+        is_named = mention.kind == "drug" or (mention.kind == "effect" and concept == UNCODED)
+        mention = mention._replace(concept=concept, wording=word_key(words) if is_named else None)
         if not span.targets:
             yield mention
         for target in span.targets:
-            for other in self._linked(target, concept_of):
+            for other in self._linked(target):
                 if other.kind == "drug":
                     yield mention._replace(drug=other.concept)
                 else:
                     yield mention._replace(effect=other.concept, drug=other.drug)
+
+
+def proposed_concept(project: Project, kind: str, wording: str) -> str:
+    """What the vocabulary calls a marked span. It never guesses: an unknown wording is uncoded."""
+    lexicon = project_lexicon(project)
+    if kind == "drug":
+        known = lexicon.vocabulary.resolve_drug(wording) or lexicon.concept_in(kind, wording)
+        return known or word_key(wording) or wording
+    known = lexicon.vocabulary.resolve_effect(wording) if kind == "effect" else None
+    return known or lexicon.concept_in(kind, wording) or UNCODED
 
 
 def _may_link(source: _Span, target: _Span) -> bool:

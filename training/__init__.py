@@ -1,0 +1,1 @@
+"""Rebuilds the weights that NEAT ships. See docs/reader.md."""
