@@ -172,7 +172,7 @@ class Database:
 
 def let_others_write() -> None:
     """Call it between the transactions of long work. Other processes poll for the lock."""
-    time.sleep(0.02)
+    time.sleep(0.05)
 
 
 def driver(connection: sa.Connection) -> sqlite3.Connection:

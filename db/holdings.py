@@ -168,6 +168,30 @@ def change_post(connection: sa.Connection, post_id: int, values: Mapping[str, An
     driver(connection).execute(statement, (*values.values(), post_id))
 
 
+def join_parents_threads(connection: sa.Connection, thread_ids: Iterable[int]) -> None:
+    """Merge each thread into that of the post which it is named after."""
+    run = driver(connection).execute
+    for stray in thread_ids:
+        found = run(
+            "SELECT home.id, home.key FROM threads AS stray"
+            " JOIN posts USING (source_id, key) JOIN threads AS home ON home.id = posts.thread_id"
+            " WHERE stray.id = ? AND home.id != stray.id",
+            (stray,),
+        ).fetchone()
+        if found:
+            home, key = found
+            run(
+                "UPDATE post_holdings SET fields = json_set(fields, '$.thread', ?)"
+                " WHERE post_id IN (SELECT id FROM posts WHERE thread_id = ?)",
+                (key, stray),
+            )
+            for table in ("posts", "thread_drugs"):
+                run(
+                    f"UPDATE OR IGNORE {table} SET thread_id = ? WHERE thread_id = ?", (home, stray)
+                )
+            run("DELETE FROM threads WHERE id = ?", (stray,))
+
+
 def has_answers(connection: sa.Connection, post_id: int) -> bool:
     given = (sa.exists().where(table.c.post_id == post_id) for table in (labels, decisions))
     return bool(connection.scalar(sa.select(sa.or_(*given))))

@@ -88,6 +88,12 @@ def stage_member_thanks(connection: sa.Connection, rows: list[tuple[Any, ...]]) 
     driver(connection).executemany(statement, rows)
 
 
+def add_spellings(connection: sa.Connection, rows: list[tuple[Any, ...]]) -> None:
+    """Rows are the name's hash and number of words, the source and the member's key."""
+    statement = "UPDATE members SET name_key = ?, name_words = ? WHERE source_id = ? AND key = ?"
+    driver(connection).executemany(statement, rows)
+
+
 def add_tags(connection: sa.Connection, tags: set[tuple[int, str, int]]) -> int:
     """Each is a thread, a drug and an import. Returns how many no import had given before."""
     query = sa.select(*thread_drugs.c["thread_id", "name"])

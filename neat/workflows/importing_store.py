@@ -113,6 +113,7 @@ def _publish(project: Project, staging: PostStaging, origin: Origin, last_thread
     read = {"sources": summary.sources, "files": sorted(origin.files), "options": origin.options}
     unsettled = {
         "posts": sorted(staging.unsettled_posts),
+        "strays": staging.stray_threads,
         "threads": [each for each in threads if each <= last_thread],
     }
     with project.store.write() as connection:

@@ -245,7 +245,8 @@ def _refuse_emptied(store: Database) -> None:
         raise NeatError(
             f"{store.path} is empty or missing, but {remains[0].relative_to(folder)} beside it "
             "shows that there was a project. If this is a copy, copy the whole folder again. "
-            "Otherwise bring a backup back with: neat restore FILE --replace"
+            "Otherwise bring a backup back with: neat restore FILE --replace. "
+            "For a new project, choose another folder."
         )
 
 

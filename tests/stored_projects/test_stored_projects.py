@@ -80,3 +80,10 @@ def test_its_imports_can_be_taken_back(stored):
     after = find_post(project, "-1")
     assert (before.thanks, after.thanks) == (4, 0)
     assert (after.id, after.thread_id, after.author) == (before.id, before.thread_id, before.author)
+
+
+def test_importing_again_lets_exports_find_its_members_in_any_spelling(stored, tmp_path):
+    project, _ = stored
+    opener = {"post_id": "007", "thread_id": "1e3", "text": OPENER, "author": "jo_anne84"}
+    add_posts(project, opener, {"post_id": "new", "text": "Ask JoAnne84"})
+    assert exported(export_posts, project, tmp_path)[-1]["text"] == "Ask ********"

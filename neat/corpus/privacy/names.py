@@ -80,7 +80,7 @@ class Names:
         for name in names:
             self._members.setdefault(name.name_key or name.key, []).append(name.member_id)
         signs = [sign_from(name.name_key) for name in names if name.name_key]
-        self._exact = len(signs) < len(names)
+        self._spelled, self._exact = bool(signs), len(signs) < len(names)
         spaces = any(name.name_words != 1 for name in names)
         self._scan = NameScan(secret, None if self._exact else signs, spaces=spaces)
         self._meaning = lru_cache(_WORDS_KEPT)(self._look_up)
@@ -119,7 +119,7 @@ class Names:
     def _look_up(self, written: str) -> tuple[list[int], bool] | None:
         """The members who go by these words, and whether the words can only be a name."""
         written = written.replace("\\", "")
-        members = self._members.get(name_key(written, self._secret))
+        members = self._members.get(name_key(written, self._secret)) if self._spelled else None
         if not members and self._exact:
             members = self._members.get(author_key(written, self._secret))
         return (members, self._is_no_word(written)) if members else None

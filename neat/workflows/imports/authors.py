@@ -36,6 +36,12 @@ class Authors:
     def spelling(self, author: str) -> tuple[str, int]:
         return spelling_of(author, self._secret)
 
+    def add_spellings(self, connection: Connection, names: Iterable[str]) -> None:
+        """Members from format 0001 have none until their names are seen again."""
+        imports.add_spellings(
+            connection, [(*self.spelling(n), self.source_id, self.key(n)) for n in names]
+        )
+
     def known(self, connection: Connection, names: Iterable[str]) -> dict[str, Any]:
         """The stored id and thanks of those who are members."""
         by_key = {author_key(name, self._secret): name for name in names}

@@ -115,10 +115,21 @@ class KnownPosts:
         self._by_text: dict[int, deque[int]] | None = None
         self._in_order: list[int] = []
 
+    @property
+    def threads_follow_parents(self) -> bool:
+        """Whether the file being read says what a post replies to, but not its thread."""
+        columns = self._log.files[-1].mapping if self._log.files else {}
+        return "parent_id" in columns and "thread_id" not in columns
+
     def sort(
         self, connection: Connection, posts: list[PostRecord], lookup: Lookup
     ) -> tuple[list[PostRecord], list[Match]]:
         """Rows whose id belongs to another post are problems. No two rows may have the same id."""
+        if self.threads_follow_parents:
+            parents = lookup({post.thread_id for post in posts if post.parent_id})
+            for post in posts:
+                if post.parent_id and (parent := parents.get(post.thread_id)):
+                    post.thread_id = parent.thread  # it came in another file
         stored = lookup(post.post_id for post in posts)
         first, self._rows = self._rows, self._rows + len(posts)
         if not stored and not self._has_posts and not self._renamed:

@@ -45,6 +45,7 @@ class PostStaging:
         self.import_id: int = published.import_id + 1
         self.unsettled_posts: set[int] = set()  # known posts about which it says something new
         self.unsettled_threads: set[int] = set()  # where a title may belong to another post
+        self.stray_threads: list[int] = []  # of replies that came before the post they reply to
         self._project, self._published, self._log, self._origin = project, published, log, origin
         self._source, self._keep_names = source, keep_names
         self._secret = project.setting("pseudonym_key")
@@ -87,6 +88,10 @@ class PostStaging:
         for distinct in with_distinct_ids(posts):
             new, matches = known.sort(connection, distinct, lookup)
             marked += self._add_new(connection, authors, new)
+            if known.threads_follow_parents:
+                replies = [post.post_id for post in new if post.parent_id]
+                found = imports.rows_by_key(connection, corpus.threads, authors.source_id, replies)
+                self.stray_threads += [thread.id for thread in found.values()]
             marked += self._hold(connection, authors, known, matches)
         self._marks.add(connection, marked)
 
@@ -159,6 +164,8 @@ class PostStaging:
             holdings.write_holdings(connection, rows)
             self._holds_known = True
         self._tag(connection, tagged)
+        unspelled = {m.post.author for m in matches if m.post.author and not m.stored.name_key}
+        authors.add_spellings(connection, unspelled)
         return marked
 
     def _add_member_thanks(self, connection: Connection, records: list[MemberRecord]) -> None:

@@ -61,11 +61,13 @@ def discard_unpublished(project: Project) -> None:
 
 def _settle(project: Project, batch: Any) -> None:
     in_steps(project, _settle_posts, batch.unsettled["posts"])
+    in_steps(project, holdings.join_parents_threads, batch.unsettled["strays"])
     in_steps(project, settle_titles, batch.unsettled["threads"])
     with project.store.write() as connection:
         imports.change_import(connection, batch.id, unsettled=None)
         imports.renew_revision(connection)
-    if batch.summary["updated_posts"] or batch.unsettled["threads"]:  # and not only thanks
+    # New thanks alone leave nothing derived behind.
+    if batch.summary["updated_posts"] or batch.unsettled["threads"] or batch.unsettled["strays"]:
         discard_derived(project)
 
 

@@ -221,3 +221,13 @@ def test_an_import_that_fills_the_disk_gives_its_space_back(project, load, monke
     with pytest.raises(NeatError, match="is full"):
         load("text\n" + "".join(f"word{n} {'more ' * 60}\n" for n in range(5001)))
     assert size() < before + 100_000
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (2, 0, 1)])
+def test_replies_find_their_parents_thread_in_another_file(project, load, order):
+    rows = ("a,,Open\nb,a,One\n", "c,b,Two\nd,c,Three\n", "e,d,Four\nf,e,Five\n")
+    files = [f"id,parent_id,text\n{rows[number]}" for number in order]
+    for file in files:
+        load(file)
+    assert counts(project) == (6, 1, 0) and texts(project)[0] == "Open"
+    assert load(*files).describe() == "0 new posts, 6 known posts"
