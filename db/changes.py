@@ -39,7 +39,7 @@ def latest_changes(
 
 def _kinds() -> list[tuple[str, sa.Table, sa.Column[Any], sa.Select[Any]]]:
     answered = _with_earlier(labels, "post_id", "target_id", "annotator_id")
-    decided = _with_earlier(decisions, "post_id", "target_id")
+    decided = _with_earlier(decisions, "post_id", "target_id").where(is_published(decisions))
     goal = spans.alias()
     words, goal_words = covered_text(spans).label("words"), covered_text(goal).label("goal_words")
     marked = sa.select(spans, words).where(is_published(spans))
@@ -47,6 +47,7 @@ def _kinds() -> list[tuple[str, sa.Table, sa.Column[Any], sa.Select[Any]]]:
         sa.select(links, words, goal_words)
         .join_from(links, spans, links.c.from_span_id == spans.c.id)
         .join(goal, links.c.to_span_id == goal.c.id)
+        .where(is_published(links))
     )
     return [
         ("answer", labels, labels.c.created_at, answered.where(is_published(labels))),

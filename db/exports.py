@@ -84,7 +84,7 @@ def _standing_links() -> sa.Select[*tuple[Any, ...]]:
         .join_from(links, annotators, links.c.annotator_id == annotators.c.id)
         .join(origin, origin.c.id == links.c.from_span_id)
         .join(goal, goal.c.id == links.c.to_span_id)
-        .where(links.c.removed_at.is_(None), _stands(origin), _stands(goal))
+        .where(links.c.removed_at.is_(None), is_published(links), _stands(origin), _stands(goal))
     )
 
 

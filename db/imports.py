@@ -10,11 +10,10 @@ from db.database import Rows, among, driver, insert_rows
 from db.posts import only_held_by, posts_only_held_by, publication
 from db.schema.annotation import (
     decisions,
-    label_holdings,
+    holdings_of,
     labels,
     links,
     notes,
-    span_holdings,
     spans,
     targets,
 )
@@ -128,9 +127,25 @@ def span_history(connection: sa.Connection, post_ids: Iterable[int]) -> dict[tup
     return {tuple(key): span_id for *key, span_id in connection.execute(query)}
 
 
-def add_spans(connection: sa.Connection, rows: list[dict[str, Any]]) -> None:
+def decision_history(
+    connection: sa.Connection, post_ids: Iterable[int]
+) -> dict[tuple[Any, ...], int]:
+    """The id of every decision ever made on these posts."""
+    query = sa.select(*decisions.c["post_id", "target_id", "annotator_id", "answer", "id"])
+    rows = connection.execute(query.where(among(decisions.c.post_id, post_ids)))
+    return {tuple(key): row_id for *key, row_id in rows}
+
+
+def link_history(connection: sa.Connection, span_ids: Iterable[int]) -> dict[tuple[Any, ...], int]:
+    """The id of every link ever drawn from these spans, the removed ones too."""
+    query = sa.select(*links.c["from_span_id", "to_span_id", "annotator_id", "id"])
+    rows = connection.execute(query.where(among(links.c.from_span_id, span_ids)))
+    return {tuple(key): row_id for *key, row_id in rows}
+
+
+def add_work(connection: sa.Connection, table: sa.Table, rows: list[dict[str, Any]]) -> None:
     if rows:
-        connection.execute(spans.insert(), rows)
+        connection.execute(table.insert(), rows)
 
 
 def publish(
@@ -221,10 +236,14 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
     answered = from_elsewhere(labels) & labels.c.answer.in_(("yes", "no", "unsure"))
     queries = {
         "labels": sa.select(*labels.c["post_id", "target_id", "annotator_id"]).where(answered),
-        "decisions": sa.select(*decisions.c["post_id", "target_id"]).where(on_its_posts(decisions)),
+        "decisions": sa.select(*decisions.c["post_id", "target_id"]).where(
+            from_elsewhere(decisions)
+        ),
         "spans": sa.select(spans.c.id).where(from_elsewhere(spans), spans.c.removed_at.is_(None)),
         "notes": sa.select(*notes.c["post_id", "annotator_id"]).where(on_its_posts(notes)),
-        "links": sa.select(links.c.id).where(lost_links, links.c.removed_at.is_(None)),
+        "links": sa.select(links.c.id).where(
+            lost_links, ~only_its(links), links.c.removed_at.is_(None)
+        ),
     }
     counts = {
         name: connection.scalar(sa.select(sa.func.count()).select_from(query.distinct().subquery()))
@@ -234,8 +253,8 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
 
 
 def _heir(table: sa.Table, import_id: int) -> sa.ScalarSelect[int]:
-    """The first other import that holds a label or a span."""
-    holdings = (label_holdings if table is labels else span_holdings).c
+    """The first other import that holds a piece of work."""
+    holdings = holdings_of[table].c
     first = sa.select(sa.func.min(holdings.import_id)).correlate(table)
     return first.where(
         holdings.row_id == table.c.id, holdings.import_id != import_id
@@ -243,9 +262,9 @@ def _heir(table: sa.Table, import_id: int) -> sa.ScalarSelect[int]:
 
 
 def withdraw(connection: sa.Connection, import_id: int) -> None:
-    """Hide the posts that only it holds, and take back its labels, spans, tags and thanks."""
+    """Hide the posts that only it holds, and take back its annotations, tags and thanks."""
     _revert_member_thanks(connection, import_id)
-    for table in (labels, spans):
+    for table in holdings_of:
         its, heir = table.c.import_id == import_id, _heir(table, import_id)
         connection.execute(table.update().where(its, heir.is_not(None)).values(import_id=heir))
         connection.execute(table.delete().where(its))

@@ -110,7 +110,7 @@ def current_decisions(
     post_ids: Iterable[int] | None = None,
 ) -> Sequence[Any]:
     conditions = _narrowing(decisions, target_id, post_ids)
-    latest = _latest(decisions, ("post_id", "target_id"), *conditions)
+    latest = _latest(decisions, ("post_id", "target_id"), is_published(decisions), *conditions)
     query = (
         sa.select(latest, annotators.c.name.label("annotator"))
         .join_from(latest, annotators, latest.c.annotator_id == annotators.c.id)

@@ -87,5 +87,6 @@ def live_spans(connection: sa.Connection, labels: Iterable[str]) -> Sequence[Seq
 
 
 def live_links(connection: sa.Connection) -> Sequence[Sequence[Any]]:
-    query = sa.select(links.c.from_span_id, links.c.to_span_id).where(links.c.removed_at.is_(None))
+    query = sa.select(links.c.from_span_id, links.c.to_span_id)
+    query = query.where(links.c.removed_at.is_(None), is_published(links))
     return connection.execute(query.order_by(links.c.id)).all()

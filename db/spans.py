@@ -43,7 +43,7 @@ _LIVE_LINKS = (
     .join_from(links, _source, links.c.from_span_id == _source.c.id)
     .join(_goal, links.c.to_span_id == _goal.c.id)
     .join(annotators, links.c.annotator_id == annotators.c.id)
-    .where(sa.func.coalesce(links.c.removed_at, 0) == 0)
+    .where(sa.func.coalesce(links.c.removed_at, 0) == 0, is_published(links))
     .order_by(links.c.id)
 )
 

@@ -56,6 +56,7 @@ decisions = sa.Table(
     sa.Column("answer", sa.Text),  # NULL withdraws the earlier decision
     sa.Column("note", sa.Text, nullable=False, default=""),
     created_at(),
+    refers_to("imports", "import_id", nullable=True, index=True),
     sa.CheckConstraint("answer IN ('yes', 'no', 'unsure')", name="answer"),
     sqlite_autoincrement=True,
 )
@@ -91,6 +92,7 @@ links = sa.Table(
     refers_to("annotators", "annotator_id"),
     created_at(),
     sa.Column("removed_at", sa.Float, index=True),
+    refers_to("imports", "import_id", nullable=True, index=True),
     sqlite_autoincrement=True,
 )
 
@@ -117,17 +119,13 @@ claims = sa.Table(
     sa.Column("expires_at", sa.Float, nullable=False),
 )
 
-# Later imports that hold the same label or span. One of them inherits it if its own is undone.
-label_holdings = sa.Table(
-    "label_holdings",
-    metadata,
-    refers_to("labels", "row_id", primary_key=True),
-    refers_to("imports", "import_id", primary_key=True, index=True),
-)
-
-span_holdings = sa.Table(
-    "span_holdings",
-    metadata,
-    refers_to("spans", "row_id", primary_key=True),
-    refers_to("imports", "import_id", primary_key=True, index=True),
-)
+# Later imports that hold the same piece of work. One of them inherits it if its own is undone.
+holdings_of = {
+    table: sa.Table(
+        f"{table.name.removesuffix('s')}_holdings",
+        metadata,
+        refers_to(table.name, "row_id", primary_key=True),
+        refers_to("imports", "import_id", primary_key=True, index=True),
+    )
+    for table in (labels, decisions, links, spans)
+}

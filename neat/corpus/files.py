@@ -99,7 +99,7 @@ class InputFile:
         except UnicodeError as error:
             raise NeatError(
                 f"{self.name} is not {self.encoding} text throughout{_place_of(error)}. Correct "
-                "that, or name the file's encoding, as in --encoding cp1252."
+                "that, or name the file's encoding with --encoding NAME."
             ) from error
 
     def head_text(self) -> str:

@@ -87,7 +87,7 @@ def _check_named_columns(options: ReadOptions, names: list[str]) -> None:
 def _listing(names: Iterable[str]) -> str:
     listed = list(dict.fromkeys(names))
     if not listed:
-        return "This format's fields are fixed, so leave out --map and --label."
+        return "This format's fields are fixed, so no columns can be chosen."
     more = ", …" if len(listed) > 30 else ""
     return f"The columns are: {', '.join(shown(name, 30) for name in listed[:30])}{more}."
 
@@ -137,8 +137,7 @@ class _TableReader:
         lists_marks = annotation_table.lists_marks(table, first)
         self._guarded = table.guarded and (lists_marks or is_own_export(first))
         if lists_marks:
-            self._report.format += " of labels or spans"
-            self._layout.columns["post_id"] = [find_column(first.names, "post_id") or ""]
+            self._report.format += " of annotations"
         self._lists_marks = lists_marks
         self._posts: PostTable | None = None
         first = self._prepared(first)
@@ -187,7 +186,7 @@ class _TableReader:
         if block.names[:1] == ["column 1"] and block.names[-1].startswith("column "):
             log.note(
                 f"{name} has no header, so its columns are named by position. "
-                f"Choose them as in --map text={len(block.names)}."
+                "Choose others with --map FIELD=NUMBER."
             )
         if found.questions:
             question = found.questions[0]
@@ -203,7 +202,11 @@ class _TableReader:
             " ".join(f"--map {shlex.quote(f'{file}{name}={column}')}" for name, column in a.items())
             for a in answers
         ]
-        advice = f"Choose with {', or '.join(options)}." if options else "Choose with --map."
+        advice = (
+            f"Choose with {', or '.join(options)}."
+            if options
+            else "Choose with --map FIELD=COLUMN."
+        )
         error = ColumnQuestionError(f"{self._table.name}: {question.text}. {advice}")
         error.file, error.question, error.answers = self._table.name, question.text, answers
         return error
@@ -229,5 +232,6 @@ class _TableReader:
             key = name_key(name)
             if key in BUILT_IN_TARGETS and not find_column(self._options.labels.values(), name):
                 self._log.note(
-                    f"The column {name!r} was not read as labels. --label {key}={name} does that."
+                    f"The column {name!r} was not read as labels. "
+                    f"Do that with --label {shlex.quote(f'{key}={name}')}."
                 )

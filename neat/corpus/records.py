@@ -21,6 +21,21 @@ class SpanRecord(NamedTuple):
     text: str | None = None  # what the file says the span covers, where it says so
 
 
+class LinkRecord(NamedTuple):
+    """Between two spans, in either order. It is credited to the annotator of the first."""
+
+    origin: SpanRecord
+    goal: SpanRecord
+    goal_post: str | None = None  # None: the same post
+
+
+class DecisionRecord(NamedTuple):
+    target: str
+    answer: str
+    reviewer: str | None = None
+    note: str = ""
+
+
 @dataclass(slots=True)
 class PostRecord:
     """One post. Ids are the source's own, as typed."""
@@ -43,16 +58,20 @@ class PostRecord:
     condition: str | None = None  # what a review says the drug was taken for
     rating: float | None = None  # of the drug, on the source's own scale
     subject: str | None = None  # a title that it repeats from an earlier row, left out of `text`
+    links: Sequence[LinkRecord] = ()
+    decisions: Sequence[DecisionRecord] = ()
 
 
 class AnnotationRecord(NamedTuple):
-    """Labels or spans for a post that the file names but does not hold."""
+    """Labels, spans, links or decisions for a post that the file names but does not hold."""
 
     place: str  # file and row, for messages
     post_id: str
     source: str | None
     answers: Sequence[AnswerRecord] = ()
     spans: Sequence[SpanRecord] = ()
+    links: Sequence[LinkRecord] = ()
+    decisions: Sequence[DecisionRecord] = ()
 
 
 class MemberRecord(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from neat.corpus.files import InputFile
 from neat.corpus.log import ReadLog
-from neat.corpus.records import AnswerRecord, SpanRecord
+from neat.corpus.records import AnswerRecord, DecisionRecord, LinkRecord, SpanRecord
 
 BLOCK_ROWS = 5_000
 BLOCK_CHARACTERS = 8_000_000
@@ -28,6 +28,8 @@ class Marks(NamedTuple):
 
     answers: Sequence[AnswerRecord] = ()
     spans: Sequence[SpanRecord] = ()
+    links: Sequence[LinkRecord] = ()
+    decisions: Sequence[DecisionRecord] = ()
 
 
 class Block(NamedTuple):

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from db import holdings, imports
 from db.holdings import PostsAside, StoredPost
-from neat.corpus.log import DateOrderQuestionError, ReadLog
+from neat.corpus.log import ColumnQuestionError, DateOrderQuestionError, ReadLog
 from neat.corpus.options import ReadOptions
 from neat.corpus.reading import read_files
 from neat.corpus.records import AnnotationRecord, PostRecord
@@ -40,6 +40,7 @@ class Preview:
     threads: list[list[PostRecord]] = field(default_factory=list)  # how a few of them start
     obstacle: str | None = None  # why the import cannot go ahead as it is
     ambiguous_date: str | None = None  # if the obstacle is the order of day and month
+    column_question: ColumnQuestionError | None = None  # if it is a choice of columns
 
 
 def preview_import(
@@ -71,6 +72,8 @@ def preview_import(
         preview.obstacle = str(error)
         if isinstance(error, DateOrderQuestionError):
             preview.ambiguous_date = error.example
+        elif isinstance(error, ColumnQuestionError):
+            preview.column_question = error
     preview.summary.complete(log)
     preview.threads = sorted(tally.threads.values(), key=len, reverse=True)[:SAMPLE_THREADS]
     return preview
@@ -130,6 +133,8 @@ class _Tally:
     def _count_marks(self, record: Any) -> None:
         self._summary.labels += len(record.answers)
         self._summary.spans += len(record.spans)
+        self._summary.links += len(record.links)
+        self._summary.decisions += len(record.decisions)
 
     def _sample(self, source: str, post: PostRecord) -> None:
         key = (source, post.thread_id)

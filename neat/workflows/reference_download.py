@@ -47,9 +47,9 @@ PUBLIC_TABLES = {
             "a model, without frequencies. A large download."
         ),
         licence=(
-            "Its repository is under the MIT licence, and its authors intend it strictly for "
-            "academic research and ask to be cited. It holds MedDRA terms, which have a licence "
-            "of their own. https://github.com/tatonetti-lab/onsides"
+            "CC BY 4.0 for the data: credit its authors. They intend it for academic research, not "
+            "for decisions on treatment. It holds MedDRA terms, which have a licence of their own. "
+            "https://github.com/tatonetti-lab/onsides/blob/main/LICENSE-DATA"
         ),
         address="https://github.com/tatonetti-lab/onsides/releases/download/v3.1.1/",
         files=("onsides-v3.1.1.zip",),

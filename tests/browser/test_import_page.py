@@ -18,20 +18,24 @@ def test_an_upload_is_questioned_previewed_imported_and_taken_back(page, project
         page.locator("input[type=file]").set_input_files(file)
 
         expect(page.get_by_text("could be the text field")).to_be_visible()
-        page.get_by_role("combobox", name="Text").first.click()
-        page.get_by_role("option", name="body", exact=True).click()
+        page.get_by_role("button", name="Text: body", exact=True).click()
         page.get_by_text("Day first").click()
+        expect(page.get_by_text("Columns left out: content")).to_be_visible()
+        more = file | {"name": "more.csv", "buffer": b"id,text\nd,Me too\n"}
+        page.locator("input[type=file]").set_input_files(more)
+        expect(page.get_by_text("Me too")).to_be_visible()  # and both answers still hold
         expect(page.get_by_text("**Sick** <img src=x> $5 and $6")).to_be_visible()
         expect(page.get_by_text("1 Feb 2024")).to_be_visible()
         expect(page.get_by_text("'many' is not a whole number")).to_be_visible()
+        expect(page.get_by_text("with the list “Thanks”")).to_be_visible()
         start = page.get_by_role("button", name="Import")
         expect(start).to_be_disabled()
         assert project_status(project).posts == 0
 
         page.get_by_text("Leave out the problem rows").click()
         start.click()
-        expect(page.get_by_text("Imported: 2 new posts, 1 problem row")).to_be_visible()
-        assert project_status(project).posts == 2
+        expect(page.get_by_text("Imported: 3 new posts, 1 problem row")).to_be_visible()
+        assert project_status(project).posts == 3
 
         page.get_by_role("tab", name="History").click()
         expect(page.get_by_text("my_*forum*.csv")).to_be_visible()
@@ -39,3 +43,6 @@ def test_an_upload_is_questioned_previewed_imported_and_taken_back(page, project
         page.get_by_role("button", name="Take it back").click()
         expect(page.get_by_text("Nothing has been imported yet")).to_be_visible()
         assert project_status(project).posts == 0
+        page.get_by_role("tab", name="Import").click()
+        expect(page.get_by_text("Nothing is added until")).to_be_visible()
+        expect(page.get_by_text("Imported:")).to_have_count(0)

@@ -1,4 +1,4 @@
-"""Labels in columns, and tables of labels or spans for posts that a project already holds."""
+"""Labels in columns, and tables of people's work on posts that a project already holds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
@@ -9,30 +9,42 @@ from neat.corpus.fields.columns import Layout, find_column
 from neat.corpus.fields.row_checks import RowChecks
 from neat.corpus.log import CellError, NotPostsError, ReadLog
 from neat.corpus.marks import span_label, target_name
-from neat.corpus.records import AnnotationRecord, AnswerRecord, MemberRecord, SpanRecord
+from neat.corpus.records import (
+    AnnotationRecord,
+    AnswerRecord,
+    DecisionRecord,
+    LinkRecord,
+    MemberRecord,
+    SpanRecord,
+)
 from neat.corpus.tables import Block, Table
+from neat.errors import NeatError
 
 _LABEL_COLUMNS = {"postid", "target", "answer"}
 _MENTION_COLUMNS = {"postid", "start", "end", "kind", "concept"}
 _SPAN_COLUMNS = {"postid", "start", "end", "label"}
+_DECISION_COLUMNS = {"postid", "target", "decision"}
+_LINK_COLUMNS = {end + key for end in ("from", "to") for key in _SPAN_COLUMNS}
 
 
-def holds_answers(block: Block) -> bool:
-    return _LABEL_COLUMNS.issubset(map(name_key, block.names))
-
-
-def holds_spans(block: Block) -> bool:
-    return _SPAN_COLUMNS.issubset(map(name_key, block.names))
+def _holds(block: Block, keys: set[str]) -> bool:
+    return keys.issubset(map(name_key, block.names))
 
 
 def lists_marks(table: Table, block: Block) -> bool:
-    """Whether the rows are labels or spans, and not posts."""
-    keys = set(map(name_key, block.names))
-    if keys >= _MENTION_COLUMNS:
+    """Whether the rows are labels, spans, links or decisions, and not posts."""
+    if _holds(block, _MENTION_COLUMNS):
         raise NotPostsError(
             f"{table.name} lists mentions. `neat analyze` finds those in the posts."
         )
-    return holds_spans(block) or (holds_answers(block) and keys.isdisjoint(keys_of("text")))
+    if _holds(block, {"annotationid", "annotator", "leadtime"}):
+        raise NeatError(
+            f"{table.name} is Label Studio's CSV or JSON-MIN export, which mixes labels and spans "
+            "with the data. Export the project again as JSON."
+        )
+    if _holds(block, _LABEL_COLUMNS) or _holds(block, _DECISION_COLUMNS):
+        return keys_of("text").isdisjoint(map(name_key, block.names))
+    return _holds(block, _SPAN_COLUMNS) or _holds(block, _LINK_COLUMNS)
 
 
 def optional_column(block: Block, name: str) -> list[str | None]:
@@ -57,7 +69,7 @@ def label_answers(
         if (name := find_column(block.names, wanted))
     }
     if not columns:
-        return _answers(block, checks) if holds_answers(block) else repeat(())
+        return _answers(block, checks) if _holds(block, _LABEL_COLUMNS) else repeat(())
     return [
         [AnswerRecord(t, a, annotator) for t, a in zip(columns, answers, strict=True) if a]
         for annotator, *answers in zip(
@@ -69,7 +81,7 @@ def label_answers(
 def label_columns(block: Block, labels: Iterable[str]) -> list[str]:
     """Those that are read along with the columns named as labels."""
     keys = {"annotator"} if any(labels) else set()
-    keys |= {"annotator", "target", "answer"} if holds_answers(block) else set()
+    keys |= {"annotator", "target", "answer"} if _holds(block, _LABEL_COLUMNS) else set()
     return [name for name in block.names if name_key(name) in keys]
 
 
@@ -77,17 +89,35 @@ def annotation_records(
     table: Table, layout: Layout, block: Block, labels: Mapping[str, str], log: ReadLog
 ) -> list[AnnotationRecord]:
     checks = RowChecks(table, block)
-    ids = layout.cells(block, "post_id") or [""] * len(block.numbers)
-    places = map(table.place, block.numbers)
+    end = "from_" if _holds(block, _LINK_COLUMNS) else ""
+    ids = layout.cells(block, "post_id") or _column(block, f"{end}post_id")
     records = map(
         AnnotationRecord,
-        places,
+        map(table.place, block.numbers),
         map(str.strip, ids),
-        optional_column(block, "source"),
+        optional_column(block, f"{end}source"),
         label_answers(block, checks, labels),
-        _spans(block, checks) if holds_spans(block) else repeat(()),
+        ([s] for s in _spans(block, checks)) if _holds(block, _SPAN_COLUMNS) else repeat(()),
+        _links(block, checks) if end else repeat(()),
+        _decisions(block, checks) if _holds(block, _DECISION_COLUMNS) else repeat(()),
     )
-    return [record for record in checks.passing(records, log) if record.answers or record.spans]
+    return [
+        r for r in checks.passing(records, log) if r.answers or r.spans or r.links or r.decisions
+    ]
+
+
+def _links(block: Block, checks: RowChecks) -> Iterator[list[LinkRecord]]:
+    ends = (_spans(block, checks, end) for end in ("from_", "to_"))
+    return ([link] for link in map(LinkRecord, *ends, optional_column(block, "to_post_id")))
+
+
+def _decisions(block: Block, checks: RowChecks) -> Iterator[list[DecisionRecord]]:
+    targets = checks.convert_repeating("target", _column(block, "target"), target_name, "")
+    answers = checks.convert_repeating("decision", _column(block, "decision"), read_answer, None)
+    rows = zip(
+        targets, answers, optional_column(block, "reviewer"), _column(block, "note"), strict=True
+    )
+    return ([DecisionRecord(t, a, name, note)] if a else [] for t, a, name, note in rows)
 
 
 def _answers(block: Block, checks: RowChecks) -> list[list[AnswerRecord]]:
@@ -97,13 +127,14 @@ def _answers(block: Block, checks: RowChecks) -> list[list[AnswerRecord]]:
     return [[AnswerRecord(target, answer, name)] if answer else [] for target, answer, name in rows]
 
 
-def _spans(block: Block, checks: RowChecks) -> Iterator[list[SpanRecord]]:
-    starts = checks.convert("start", _column(block, "start"), _offset, 0)
-    ends = checks.convert("end", _column(block, "end"), _offset, 0)
-    labels = checks.convert_repeating("label", _column(block, "label"), span_label, "")
-    covered = [cell or None for cell in _column(block, "text")]
-    spans = map(SpanRecord, starts, ends, labels, optional_column(block, "annotator"), covered)
-    return ([span] for span in spans)
+def _spans(block: Block, checks: RowChecks, end: str = "") -> Iterator[SpanRecord]:
+    starts, ends = (
+        checks.convert(name, _column(block, name), _offset, 0)
+        for name in (f"{end}start", f"{end}end")
+    )
+    labels = checks.convert_repeating(f"{end}label", _column(block, f"{end}label"), span_label, "")
+    covered = [cell or None for cell in _column(block, f"{end}text")]
+    return map(SpanRecord, starts, ends, labels, optional_column(block, "annotator"), covered)
 
 
 def _offset(cell: str) -> int:

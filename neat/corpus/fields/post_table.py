@@ -16,7 +16,7 @@ from neat.corpus.fields.row_checks import RowChecks
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import settled_span
 from neat.corpus.options import ReadOptions
-from neat.corpus.records import PostRecord
+from neat.corpus.records import LinkRecord, PostRecord
 from neat.corpus.tables import Block, Marks, Table
 
 T = TypeVar("T")
@@ -101,7 +101,7 @@ class PostTable:
         if cells is None:
             return repeat(blank)
         if not self._table.fixed:
-            checks.advise(self._name(field), f"--map {field}= does without this column")
+            checks.advise(self._name(field), f"do without this column with --map {field}=")
         checks.check_length(self._name(field), cells)
         return checks.convert_repeating(self._name(field), cells, read, blank)
 
@@ -167,3 +167,6 @@ def _mark(row: tuple[PostRecord, str, Marks | None]) -> None:
         title = len(post.text) - (len(cell) - cell.count("\r\n"))
         post.answers = [*post.answers, *marks.answers]
         post.spans = [settled_span(cell, span, title) for span in marks.spans]
+        settled = dict(zip(marks.spans, post.spans, strict=True))
+        post.links = [LinkRecord(settled[link.origin], settled[link.goal]) for link in marks.links]
+        post.decisions = marks.decisions

@@ -54,7 +54,7 @@ class TextColumn:
             self._note_html()
 
     def _note_html(self) -> None:
-        self._log.note(f"{self._place}: HTML became plain text. --no-html keeps it as typed.")
+        self._log.note(f"{self._place}: HTML became plain text. Keep it as typed with --no-html.")
 
     def clean(self, text: str) -> str:
         if len(text) > MAX_POST_CHARACTERS:
@@ -85,7 +85,7 @@ class TextColumn:
         if (plain := unescape(text)) != text:
             self._log.note(
                 f"{self._place}: entities such as &amp; became their characters. "
-                "--no-html keeps them as typed."
+                "Keep them as typed with --no-html."
             )
         return plain
 

@@ -13,12 +13,13 @@ from neat.corpus.formats.json_records import Row
 from neat.corpus.limits import MAX_POST_CHARACTERS, MAX_ROW_CHARACTERS
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import settled_span, span_label
-from neat.corpus.records import SpanRecord
+from neat.corpus.records import LinkRecord, SpanRecord
 from neat.corpus.tables import MARKS, Block, Marks, Table, blocks_of_dicts
 from neat.corpus.writers.annotated import LINK_LABEL
 from neat.errors import NeatError
 
 _SPAN_LINE = re.compile(r"T\d+\t(\S+) (\d{1,9} \d{1,9}(?:;\d{1,9} \d{1,9})*)(?:\t(.*))?")
+_RELATION_LINE = re.compile(r"R\d+\t\S+ \w+:(T\d+) \w+:(T\d+)")
 _NO_POSTS = ("readme", "license", "licence")
 
 
@@ -93,7 +94,7 @@ def _blocks(
         whole.position = 0
         for number, document in enumerate(documents, 1):
             name = (document.annotations or document.text).name
-            annotator = unquote(PurePosixPath(name).parent.name) if by_folder else None
+            annotator = _decoded(PurePosixPath(name).parent.name) if by_folder else None
             try:
                 yield number, _ids(document.text, from_neat) | _content(document, annotator, log)
             except CellError as error:
@@ -104,11 +105,15 @@ def _blocks(
 
 
 def _ids(text: InputFile, from_neat: bool) -> Row:
-    """NEAT's own export percent-encodes ids, and puts "source+" first if there are several."""
+    """NEAT's own export encodes ids, and puts "source+" first if there are several."""
     if not from_neat:
         return {"post_id": _stem(text)}
     source, _, post_id = _stem(text).rpartition("+")
-    return {"source": unquote(source), "post_id": unquote(post_id)}
+    return {"source": _decoded(source), "post_id": _decoded(post_id)}
+
+
+def _decoded(name: str) -> str:
+    return unquote(re.sub("~(?=[0-9A-F]{2})", "%", name))
 
 
 def _read(file: InputFile, limit: int) -> str:
@@ -122,13 +127,17 @@ def _read(file: InputFile, limit: int) -> str:
 def _content(document: _Document, annotator: str | None, log: ReadLog) -> Row:
     text = _read(document.text, MAX_POST_CHARACTERS)
     lines = _read(document.annotations, MAX_ROW_CHARACTERS) if document.annotations else ""
-    spans = []
-    for line in re.split(r"[\r\n]+", lines):
-        if line.startswith(("R", "E", "A", "M", "N", "*")):
-            log.note("Of brat's annotations only spans are imported, not relations or attributes.")
+    spans, relations = {}, []
+    for line in map(str.lstrip, re.split(r"[\r\n]+", lines)):
+        if relation := _RELATION_LINE.match(line):
+            relations.append(relation.groups())
+        elif line.startswith(("R", "E", "A", "M", "N", "*")):
+            log.note("Of brat's annotations only spans and relations are imported.")
         elif line.startswith("T") or _SPAN_LINE.search(line):
-            spans.append(_span(text, line.lstrip(), annotator, log))
-    return {"text": text, MARKS: Marks(spans=spans)}
+            spans[line] = _span(text, line, annotator, log)
+    by_id = {line.split()[0]: span for line, span in spans.items()}
+    links = [LinkRecord(by_id[a], by_id[b]) for a, b in relations if a in by_id and b in by_id]
+    return {"text": text, MARKS: Marks((), list(spans.values()), links)}
 
 
 def _span(text: str, line: str, annotator: str | None, log: ReadLog) -> SpanRecord:

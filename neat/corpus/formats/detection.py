@@ -42,19 +42,16 @@ def find_tables(files: Sequence[InputFile], options: ReadOptions, log: ReadLog) 
     """Posts come before their comments, so that undated threads keep their order; labels last."""
     collection, files = brat_collection(files)
     tables = [collection] if collection else []
-    corpus_parts: list[tuple[str, InputFile]] = []
-    topics = discourse.Pages()
+    texts = _TextFiles(files, options, log)
     for file in sorted(files, key=_reading_rank):
         if convokit.is_companion(file) and any(table.format == "ConvoKit" for table in tables):
             continue
         file.check_packing()
         with passing_over(not file.named, log):
-            tables += _binary_tables(file, options) or _text_tables(
-                file, files, options, corpus_parts, topics, log
-            )
-    if corpus_parts:
+            tables += _binary_tables(file, options) or texts.tables(file)
+    if texts.corpus_parts:
         with passing_over(bool(tables), log):
-            tables += people_on_drugs_tables(corpus_parts, log)
+            tables += people_on_drugs_tables(texts.corpus_parts, log)
     return tables
 
 
@@ -82,42 +79,41 @@ def _binary_tables(file: InputFile, options: ReadOptions) -> list[Table]:
     return []
 
 
-def _text_tables(
-    file: InputFile,
-    others: Sequence[InputFile],
-    options: ReadOptions,
-    corpus_parts: list[tuple[str, InputFile]],
-    topics: discourse.Pages,
-    log: ReadLog,
-) -> list[Table]:
-    head = file.head_text()
-    if not head.strip():
-        raise NotPostsError(f"{file.name} is empty. Export it again.")
-    if not file.encoding.startswith("utf") and not file.chosen_encoding:
-        log.note(f"{file.name} was read as {file.encoding} text. --encoding names another.")
-    if looks_like_json(head):
-        return [_json_table(file, others, options, topics)]
-    if stack_exchange.looks_like_xml(head):
-        return [stack_exchange.stack_exchange_table(file, others)]
-    if part := part_of_corpus(file, head):
-        corpus_parts.append((part, file))
-        return []
-    return [delimited_table(file, head, options.named_columns(file.name))]
+class _TextFiles:
+    """Tells the format of files that are text, and keeps those that are read together."""
 
+    def __init__(self, files: Sequence[InputFile], options: ReadOptions, log: ReadLog) -> None:
+        self._files, self._options, self._log = files, options, log
+        self._pages, self._members = discourse.Pages(), doccano.Members()
+        self.corpus_parts: list[tuple[str, InputFile]] = []
 
-def _json_table(
-    file: InputFile, others: Sequence[InputFile], options: ReadOptions, topics: discourse.Pages
-) -> Table:
-    with closing(json_records(file, ReadLog(skip_problems=True))) as records:
-        _, first = next(records, (0, {}))
-    if discourse.is_discourse(first):
-        return discourse.discourse_table(file, topics)
-    if table := chats.chat_table(file, first):
-        return table
-    if convokit.is_convokit(first):
-        return convokit.convokit_table(file, others)
-    if label_studio.is_label_studio(first):
-        return label_studio.label_studio_table(file, first)
-    if doccano.is_doccano(first):
-        return doccano.doccano_table(file, options.annotator)
-    return json_table(file, options.columns_for(file.name).get("text"))
+    def tables(self, file: InputFile) -> list[Table]:
+        head = file.head_text()
+        if not head.strip():
+            raise NotPostsError(f"{file.name} is empty. Export it again.")
+        if not file.encoding.startswith("utf") and not file.chosen_encoding:
+            self._log.note(
+                f"{file.name} was read as {file.encoding} text. Name another with --encoding NAME."
+            )
+        if looks_like_json(head):
+            return [self._json_table(file)]
+        if stack_exchange.looks_like_xml(head):
+            return [stack_exchange.stack_exchange_table(file, self._files)]
+        if part := part_of_corpus(file, head):
+            self.corpus_parts.append((part, file))
+            return []
+        return [delimited_table(file, head, self._options.named_columns(file.name))]
+
+    def _json_table(self, file: InputFile) -> Table:
+        with closing(json_records(file, ReadLog(skip_problems=True))) as records:
+            _, first = next(records, (0, {}))
+        if discourse.is_discourse(first):
+            return discourse.discourse_table(file, self._pages)
+        if convokit.is_convokit(first):
+            return convokit.convokit_table(file, self._files)
+        if label_studio.is_label_studio(first):
+            return label_studio.label_studio_table(file)
+        if doccano.is_doccano(first):
+            return doccano.doccano_table(file, self._members, self._options.annotator)
+        text = self._options.columns_for(file.name).get("text")
+        return chats.chat_table(file, first) or json_table(file, text)

@@ -21,8 +21,10 @@ def find_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> int | N
     best, best_score, widest = 0, 0, 0
     for position, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
         score, filled = header_score(row, wanted), sum(1 for cell in row if cell.strip())
+        if score and filled <= widest and looks_like_data(row, beside_a_name=False):
+            continue  # a row of data may well hold words like "forum" and "drug"
         if score > best_score:
-            # A data row may well hold one word like "comment", but is no wider than its header.
+            # One such word is no header either, unless the row is wider than those above.
             better = score > 1 or filled > widest or widest < 2
         else:
             better = score == best_score and filled > widest and (score > 0 or widest < 2)

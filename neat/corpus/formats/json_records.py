@@ -8,9 +8,12 @@ from typing import IO, Any, TypeVar
 
 import ijson
 
+from neat.corpus.fields.cells import read_answer
 from neat.corpus.files import BoundedLines, InputFile
 from neat.corpus.limits import MAX_JSON_CHARACTERS, MAX_REPLY_DEPTH
 from neat.corpus.log import CellError, ReadLog, shown
+from neat.corpus.marks import target_name
+from neat.corpus.records import DecisionRecord
 from neat.corpus.tables import Block, blocks_of_dicts, cell_text
 from neat.errors import NeatError
 
@@ -134,6 +137,17 @@ def offset(value: Any) -> int:
 
 def objects(value: Any, what: str) -> list[Row]:
     return [expect(item, dict, f"an entry of {what}") for item in expect(value or [], list, what)]
+
+
+def decisions_in(holder: Row) -> list[DecisionRecord]:
+    """The review decisions that NEAT's export keeps in another tool's metadata."""
+    reviews = objects(holder.get("reviews"), "reviews") if "decisions" in holder else []
+    cells = ([cell_text(review.get(key)) for key in DecisionRecord._fields] for review in reviews)
+    return [
+        DecisionRecord(target_name(target), answer, reviewer or None, note)
+        for target, given, reviewer, note in cells
+        if (answer := read_answer(given))
+    ]
 
 
 def record_blocks(

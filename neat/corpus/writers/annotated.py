@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from neat.corpus.records import AnswerRecord
+from neat.corpus.records import AnswerRecord, DecisionRecord
 
 LINK_LABEL = "refers_to"  # other tools want a name for each link
 
@@ -25,13 +25,6 @@ class Link(NamedTuple):
     annotator: str
 
 
-class Decision(NamedTuple):
-    target: str
-    answer: str
-    reviewer: str
-    note: str
-
-
 @dataclass
 class Work:
     """One annotator's part."""
@@ -45,7 +38,7 @@ class Work:
 class AnnotatedPost:
     fields: dict[str, Any]  # as in the export of posts
     answers: list[AnswerRecord] = field(default_factory=list)
-    decisions: list[Decision] = field(default_factory=list)
+    decisions: list[DecisionRecord] = field(default_factory=list)
     settled: dict[str, bool] = field(default_factory=dict)  # the training label of each target
     spans: list[Span] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)  # those that start in this post

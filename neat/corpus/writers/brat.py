@@ -24,8 +24,12 @@ def write_brat(posts: Iterable[AnnotatedPost], path: Path, *, name_sources: bool
 
 
 def _file_name(name: str) -> str:
-    """Percent-encoded, dots too, so that no id can name another folder or a hidden file."""
-    return quote(name, safe="").replace(".", "%2E")
+    """Percent-encoded with "~" for "%", which brat's client would decode and then not find.
+
+    Dots are encoded too, so that no id can name another folder or a hidden file.
+    """
+    encoded = quote(name, safe="").replace("~", "%7E").replace(".", "%2E")
+    return re.sub("^hidden_", "hidden%5F", encoded).replace("%", "~")
 
 
 def _type_name(label: str) -> str:

@@ -1,5 +1,6 @@
 """Label Studio's JSON: a task for each post, and in it an annotation for each annotator."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -12,18 +13,25 @@ from neat.corpus.writers.annotated import LINK_LABEL, AnnotatedPost, Work
 def write_label_studio(posts: Iterable[AnnotatedPost], path: Path) -> None:
     with path.open("wb") as file:
         file.write(b"[")
+        ids = itertools.count(1)
         for number, post in enumerate(posts):
-            file.write((b",\n" if number else b"\n") + msgspec.json.encode(_task(post)))
+            file.write((b",\n" if number else b"\n") + msgspec.json.encode(_task(post, ids)))
         file.write(b"\n]\n")
 
 
-def _task(post: AnnotatedPost) -> dict[str, Any]:
-    # `completed_by` would have to name an account of the Label Studio that reads the file.
+def _task(post: AnnotatedPost, ids: Iterator[int]) -> dict[str, Any]:
+    # Label Studio credits every annotation to whoever uploads it, but keeps its id as `import_id`.
     annotations = [
-        {"annotator": annotator, "result": list(_results(post.text, work))}
+        {"id": next(ids), "annotator": annotator, "ground_truth": False}
+        | {"result": list(_results(post.text, work))}
         for annotator, work in post.by_annotator().items()
     ]
-    return {"data": post.fields, "annotations": annotations, "meta": {"decisions": post.decided()}}
+    meta = {
+        "annotators": {str(entry["id"]): entry["annotator"] for entry in annotations},
+        "decisions": post.decided(),
+        "reviews": [decision._asdict() for decision in post.decisions],
+    }
+    return {"data": post.fields, "annotations": annotations, "meta": meta}
 
 
 def _results(text: str, work: Work) -> Iterator[dict[str, Any]]:

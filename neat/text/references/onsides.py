@@ -1,6 +1,7 @@
 """Reads an OnSIDES 3 release, zipped or unpacked: effects extracted from product labels."""
 
 import csv
+import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,11 @@ from neat.errors import NeatError
 from neat.text.references.table import Listing
 
 EFFECTS = "product_adverse_effect.csv"
+_MOST_INGREDIENTS = 500  # 3.0.0 gives products thousands
+_FAULTY = (
+    "This is OnSIDES 3.0.0, which maps products to ingredients that they do not have. Its authors "
+    "corrected that in 3.1.0. Use a later release."
+)
 _TABLE_PREFIXES = ("product_", "vocab_")
 
 Files = dict[str, Path | zipfile.Path]
@@ -25,6 +31,8 @@ def is_onsides(path: Path) -> bool:
 def read_onsides(path: Path) -> list[Listing]:
     """Only labels of single-ingredient products count: a combination's label does not say which
     of its ingredients an effect belongs to. OnSIDES gives no frequencies."""
+    if re.search(r"onsides\W?v?3\.0\.0", str(path), re.IGNORECASE):
+        raise NeatError(_FAULTY)
     with _release(path) as files:
         ingredient_of = _sole_ingredients(files)
         names = dict(_pairs(files, "vocab_rxnorm_ingredient.csv", "rxnorm_id", "rxnorm_name"))
@@ -45,6 +53,8 @@ def _sole_ingredients(files: Files) -> dict[str, str]:
     ingredients = _grouped(
         _pairs(files, "vocab_rxnorm_ingredient_to_product.csv", "product_id", "ingredient_id")
     )
+    if max(map(len, ingredients.values()), default=0) > _MOST_INGREDIENTS:
+        raise NeatError(_FAULTY)
     by_label = _grouped(
         (label, ingredient)
         for label, product in _pairs(

@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 from db import exports as queries
 from db import labels
 from neat.annotation.consensus import settle
-from neat.corpus.records import AnswerRecord
-from neat.corpus.writers.annotated import AnnotatedPost, Decision, Link, Span
+from neat.corpus.records import AnswerRecord, DecisionRecord
+from neat.corpus.writers.annotated import AnnotatedPost, Link, Span
 from neat.progress import Progress
 from neat.workflows.exports.masks import Masks
 from neat.workflows.exports.rows import PostRows
@@ -69,7 +69,7 @@ def _add_answers(
         posts[row.post_id].answers.append(answer)
     for row in labels.current_decisions(connection, post_ids=posts):
         note = masks.texts([row.post_id], [row.note])[0] if masks else row.note
-        decision = Decision(names[row.target_id], row.answer, row.annotator, note)
+        decision = DecisionRecord(names[row.target_id], row.answer, row.annotator, note)
         posts[row.post_id].decisions.append(decision)
 
 

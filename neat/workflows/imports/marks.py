@@ -1,4 +1,4 @@
-"""Stages an import's labels and spans, without disturbing what people have done since."""
+"""Stages an import's labels, spans, links and decisions, without disturbing later work."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -8,9 +8,16 @@ from sqlalchemy import Connection, Table
 from db import imports, labels
 from db.database import insert_rows
 from db.schema import annotation, corpus
+from neat.annotation.span_labels import can_link
 from neat.corpus.log import ReadLog, shown
 from neat.corpus.marks import same_but_for_masks, shift_between
-from neat.corpus.records import AnnotationRecord, AnswerRecord, SpanRecord
+from neat.corpus.records import (
+    AnnotationRecord,
+    AnswerRecord,
+    DecisionRecord,
+    PostRecord,
+    SpanRecord,
+)
 from neat.workflows.imports.known_posts import Match, Text
 from neat.workflows.imports.summary import ImportSummary
 
@@ -21,6 +28,16 @@ class Marked(NamedTuple):
     post_id: int
     answers: Sequence[AnswerRecord]
     spans: Sequence[SpanRecord]
+    links: Sequence[tuple[SpanRecord, int, SpanRecord]] = ()  # the middle is the goal's post
+    decisions: Sequence[DecisionRecord] = ()
+
+
+def marks_of(post_id: int, post: PostRecord, shift: int = 0) -> Marked:
+    def moved(span: SpanRecord) -> SpanRecord:
+        return span._replace(start=span.start + shift, end=span.end + shift)
+
+    links = [(moved(link.origin), post_id, moved(link.goal)) for link in post.links]
+    return Marked(post_id, post.answers, list(map(moved, post.spans)), links, post.decisions)
 
 
 def carried_over(connection: Connection, match: Match, log: ReadLog) -> Marked:
@@ -36,10 +53,7 @@ def carried_over(connection: Connection, match: Match, log: ReadLog) -> Marked:
             "them to the stored text, import them with only the ids"
         )
     else:
-        spans = [
-            span._replace(start=span.start + shift, end=span.end + shift) for span in post.spans
-        ]
-        return Marked(stored.id, post.answers, spans)
+        return marks_of(stored.id, post, shift)
     log.problem(f"Post {shown(post.post_id)}", cause)
     return Marked(stored.id, (), ())
 
@@ -49,17 +63,22 @@ def attached(
 ) -> list[Marked]:
     """Marks that came without their posts, each checked against the post that it names."""
     keys = {record.post_id for record in records}
+    keys |= {link.goal_post for record in records for link in record.links if link.goal_post}
     stored = imports.rows_by_key(connection, corpus.posts, source_id, keys, "text")
     marked = []
     for record in records:
-        post = stored.get(record.post_id)
-        if post is None:
-            cause = f"there is no post {shown(record.post_id)} in this source; import posts first"
+        placed = [(record.post_id, span) for span in record.spans]
+        for origin, goal, goal_post in record.links:
+            placed += [(record.post_id, origin), (goal_post or record.post_id, goal)]
+        if missing := {record.post_id, *(key for key, _ in placed)} - stored.keys():
+            cause = f"there is no post {shown(min(missing))} in this source; import posts first"
             log.problem(record.place, cause)
-        elif not all(_fits(span, post.text) for span in record.spans):
+        elif not all(_fits(span, stored[key].text) for key, span in placed):
             log.problem(record.place, "the span does not fit the post's text")
         else:
-            marked.append(Marked(post.id, record.answers, record.spans))
+            links = [(a, stored[key or record.post_id].id, b) for a, b, key in record.links]
+            post_id = stored[record.post_id].id
+            marked.append(Marked(post_id, record.answers, record.spans, links, record.decisions))
     return marked
 
 
@@ -81,11 +100,10 @@ class MarkStaging:
     def add(self, connection: Connection, marked: list[Marked]) -> None:
         if marked:
             answers = list(self._new_answers(connection, marked))
-            spans = list(self._new_spans(connection, marked))
             labels.add_labels(connection, answers)
-            imports.add_spans(connection, spans)
             self._summary.labels += len(answers)
-            self._summary.spans += len(spans)
+            self._add_spans_and_links(connection, marked)
+            self._add_decisions(connection, marked)
 
     def _new_answers(
         self, connection: Connection, marked: list[Marked]
@@ -93,7 +111,7 @@ class MarkStaging:
         """An answer that was imported before is not new, even if its annotator has changed it."""
         rows = [
             ((post_id, self._target(connection, target), self._annotator(connection, name)), answer)
-            for post_id, answers, _ in marked
+            for post_id, answers, *_ in marked
             for target, answer, name in answers
         ]
         given = dict(rows)
@@ -105,27 +123,58 @@ class MarkStaging:
         latest = {tuple(row)[:3]: row.answer for row in history}
         imported = {tuple(row)[:3]: row for row in history if row.import_id}
         held = {key: row.id for key, row in imported.items() if given.get(key) == row.answer}
-        self._hold(connection, annotation.label_holdings, held.values())
+        self._hold(connection, annotation.labels, held.values())
         for key, answer in given.items():
             if key not in held and answer != latest.get(key):
                 yield self._row(("post_id", "target_id", "annotator_id", "answer"), (*key, answer))
 
-    def _new_spans(self, connection: Connection, marked: list[Marked]) -> Iterator[dict[str, Any]]:
-        given = dict.fromkeys(
-            (post_id, self._annotator(connection, span.annotator), span.start, span.end, span.label)
-            for post_id, _, spans in marked
-            for span in spans
-        )
-        known = imports.span_history(connection, {key[0] for key in given})
-        self._hold(
-            connection, annotation.span_holdings, [known[key] for key in given if key in known]
-        )
+    def _add_spans_and_links(self, connection: Connection, marked: list[Marked]) -> None:
+        """A link brings the spans at its ends, unless the project has them."""
+
+        def key(post_id: int, span: SpanRecord) -> tuple[Any, ...]:
+            return post_id, self._annotator(connection, span.annotator), *span[:3]
+
+        pairs = [(key(m.post_id, a), key(to, b)) for m in marked for a, to, b in m.links]
+        ends = [(a, b) if can_link(a[-1], b[-1]) else (b, a) for a, b in pairs]
+        ends = [(a, b) for a, b in ends if can_link(a[-1], b[-1])]
+        self._summary.other_relations += len(pairs) - len(ends)
+        spans = [key(m.post_id, span) for m in marked for span in m.spans]
+        spans += [end for pair in ends for end in pair]
+        known = imports.span_history(connection, {span[0] for span in spans})
         names = ("post_id", "annotator_id", "start", "end", "label")
-        return (self._row(names, key) for key in given if key not in known)
+        rows = {span: self._row(names, span) for span in spans}
+        self._summary.spans += self._add(connection, annotation.spans, rows, known)
+        if ends:
+            ids = imports.span_history(connection, {end[0] for pair in ends for end in pair})
+            links = [(ids[a], ids[b], a[1]) for a, b in ends]
+            known = imports.link_history(connection, {link[0] for link in links})
+            rows = {k: self._row(("from_span_id", "to_span_id", "annotator_id"), k) for k in links}
+            self._summary.links += self._add(connection, annotation.links, rows, known)
+
+    def _add_decisions(self, connection: Connection, marked: list[Marked]) -> None:
+        rows = {}
+        for m in marked:
+            for target, answer, name, note in m.decisions:
+                ids = self._target(connection, target), self._annotator(connection, name)
+                key = (m.post_id, *ids, answer)
+                names = ("post_id", "target_id", "annotator_id", "answer", "note")
+                rows[key] = self._row(names, (*key, note))
+        if rows:
+            known = imports.decision_history(connection, {key[0] for key in rows})
+            self._summary.decisions += self._add(connection, annotation.decisions, rows, known)
+
+    def _add(
+        self, connection: Connection, table: Table, rows: dict[Any, Any], known: dict[Any, int]
+    ) -> int:
+        """What was ever there is not added again, even if somebody has since taken it back."""
+        self._hold(connection, table, [known[key] for key in rows if key in known])
+        new = [row for key, row in rows.items() if key not in known]
+        imports.add_work(connection, table, new)
+        return len(new)
 
     def _hold(self, connection: Connection, table: Table, row_ids: Iterable[int]) -> None:
         rows = [(row_id, self._import_id) for row_id in row_ids]
-        insert_rows(connection, table, rows, ignore_known=True)
+        insert_rows(connection, annotation.holdings_of[table], rows, ignore_known=True)
         self.holds_known |= bool(rows)
 
     def _row(self, names: Sequence[str], values: Sequence[Any]) -> dict[str, Any]:

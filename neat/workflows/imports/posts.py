@@ -17,7 +17,7 @@ from neat.corpus.privacy.pseudonyms import unless_profile
 from neat.corpus.records import Batch, MemberRecord, PostRecord
 from neat.workflows.imports.authors import DEFAULT_SOURCE, Authors, by_source
 from neat.workflows.imports.known_posts import KnownPosts, Match, Origin, Text, body_of, title_of
-from neat.workflows.imports.marks import Marked, MarkStaging, attached, carried_over
+from neat.workflows.imports.marks import Marked, MarkStaging, attached, carried_over, marks_of
 from neat.workflows.imports.settling import Fields, stored_fields
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project
@@ -120,7 +120,7 @@ class PostStaging:
                 self._note_title(threads[post.thread_id], post)
         self.summary.new_posts += len(rows)
         pairs = zip(ids, posts, strict=True)
-        return [Marked(post_id, p.answers, p.spans) for post_id, p in pairs if p.answers or p.spans]
+        return [marks_of(post_id, p) for post_id, p in pairs if p.answers or p.spans or p.decisions]
 
     def _threads(
         self, connection: Connection, source_id: int, keys: dict[str, None]
@@ -157,7 +157,7 @@ class PostStaging:
                 self.unsettled_posts |= {stored.id} if differs else set()
             if post.drugs and fields.get("thread", stored.thread) == stored.thread:
                 tagged.append((stored.thread_id, post))
-            if post.answers or post.spans:
+            if post.answers or post.spans or post.decisions:
                 marked.append(carried_over(connection, match, self._log))
         if rows:
             holdings.list_first_holders(connection, [row[0] for row in rows])

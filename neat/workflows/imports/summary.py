@@ -22,6 +22,9 @@ class ImportSummary:
     labels: int = 0
     conflicting_labels: int = 0  # replaced by a later row with the same post and annotator
     spans: int = 0
+    links: int = 0
+    other_relations: int = 0  # left out, since NEAT does not link such spans
+    decisions: int = 0
     problem_rows: int = 0
     problems: list[str] = field(default_factory=list)  # the first few
     notes: list[str] = field(default_factory=list)
@@ -30,7 +33,7 @@ class ImportSummary:
     @property
     def changes_anything(self) -> bool:
         posts = (self.new_posts, self.updated_posts, self.updated_thanks, self.drug_tags)
-        return any((*posts, self.labels, self.spans))
+        return any((*posts, self.labels, self.spans, self.links, self.decisions))
 
     def describe(self) -> str:
         """Such as "120 new posts, 30 known posts, 1 label"."""
@@ -41,6 +44,8 @@ class ImportSummary:
             "changed thanks count": self.updated_thanks,
             "label": self.labels,
             "span": self.spans,
+            "link": self.links,
+            "decision": self.decisions,
             "problem row": self.problem_rows,
         }
         named = [(noun, n) for noun, n in counts.items() if n or noun == "new post"]
@@ -66,6 +71,11 @@ class ImportSummary:
             self.notes.append(
                 f"Labels that a later row contradicts: {self.conflicting_labels:,}. The last one "
                 "counts. If different people gave them, add a column named annotator."
+            )
+        if self.other_relations:
+            self.notes.append(
+                f"Relations left out: {self.other_relations:,}. A link joins a side effect and "
+                "a drug, or a way to cope and a side effect."
             )
         if self.forgotten_posts:
             self.notes.append(f"Posts left out as by forgotten authors: {self.forgotten_posts:,}.")

@@ -1,14 +1,15 @@
 """What the importer can correct before an import: columns, labels, source and privacy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import partial
 from secrets import token_hex
 from typing import Any
 
 import streamlit as st
 
-from neat.corpus.log import FileReport
+from neat.corpus.log import ColumnQuestionError, FileReport
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project
 from pages.widgets.text import counted, literal
@@ -26,6 +27,8 @@ FIELD_TITLES = {
     "board": "Board",
     "url": "Address",
     "drugs": "Drugs",
+    "condition": "Condition",
+    "rating": "Rating",
 }
 _MARKUP: dict[Any, str] = {
     None: "Judge by the text",
@@ -39,7 +42,7 @@ _DATE_ORDERS = {"day-first": "Day first", "month-first": "Month first"}
 class Choices:
     """Only what the person has changed. Everything else stays as it was recognised."""
 
-    key: str = field(default_factory=token_hex)  # keeps one upload's widgets from the next's
+    key: str = field(default_factory=token_hex)  # keeps one import's widgets from the next's
     file_columns: dict[str, dict[str, str]] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
     source: str = ""
@@ -82,6 +85,23 @@ def date_question(choices: Choices, example: str | None) -> None:
     )
 
 
+def column_question(choices: Choices, question: ColumnQuestionError) -> None:
+    """A button for each answer. All of them are known to give posts."""
+
+    def answer(columns: Mapping[str, str]) -> None:
+        choices.file_columns.setdefault(question.file, {}).update(columns)
+
+    st.warning(literal(f"{question.file}: {question.question}."), icon=":material/help:")
+    row = st.container(horizontal=True)
+    for number, columns in enumerate(question.answers):
+        parts = (
+            f"{FIELD_TITLES[name]}: {column.replace('+', ' and ') or 'none'}"
+            for name, column in columns.items()
+        )
+        key = f"{choices.key}-answer-{number}"
+        row.button(literal(", ".join(parts)), key=key, on_click=answer, args=(columns,))
+
+
 def column_choices(project: Project, choices: Choices, files: list[FileReport]) -> None:
     st.subheader("How it is read")
     for number, file in enumerate(files[:FILES_SHOWN]):
@@ -92,6 +112,8 @@ def column_choices(project: Project, choices: Choices, files: list[FileReport]) 
             continue
         with st.expander(heading, expanded=number == 0 or not file.rows):
             _field_pickers(choices, file)
+        if file.left_out:
+            st.caption(literal(f"Columns left out: {', '.join(file.left_out)}"))
     if len(files) > FILES_SHOWN:
         st.caption(f"And {counted(len(files) - FILES_SHOWN, 'more file')}.")
     if names := list(dict.fromkeys(name for file in files for name in file.columns)):
@@ -101,16 +123,28 @@ def column_choices(project: Project, choices: Choices, files: list[FileReport]) 
 
 def _field_pickers(choices: Choices, file: FileReport) -> None:
     chosen = choices.file_columns.get(file.name, {})
-    for number, (name, title) in enumerate(FIELD_TITLES.items()):
+
+    def keep(name: str, column: str) -> None:
+        choices.file_columns.setdefault(file.name, {})[name] = column
+
+    key = f"{choices.key}-{file.name}"
+    text = chosen.get("text", file.mapping.get("text", ""))
+    texts = [text] if text in file.columns else list(filter(None, text.split("+")))
+    st.multiselect(
+        "Text",
+        list(dict.fromkeys([*file.columns, *texts])),
+        default=texts,
+        placeholder="(none)",
+        help="Several columns are joined, in the order chosen.",
+        select_all=False,
+        **_bound(f"{key}-text-{text}", lambda columns: keep("text", "+".join(columns))),
+    )
+    for number, (name, title) in enumerate(list(FIELD_TITLES.items())[1:]):
         if number % 3 == 0:
             row = st.columns(3)
-
-        def keep(column: str, name: str = name) -> None:
-            choices.file_columns.setdefault(file.name, {})[name] = column
-
         current = chosen.get(name, file.mapping.get(name, ""))
         with row[number % 3]:
-            _picker(title, file.columns, current, f"{choices.key}-{file.name}-{name}", keep)
+            _picker(title, file.columns, current, f"{key}-{name}", partial(keep, name))
 
 
 def _label_pickers(project: Project, choices: Choices, names: list[str]) -> None:
@@ -168,5 +202,5 @@ def general_choices(choices: Choices) -> None:
             **choices.widget("html"),
         )
         encoding.text_input(
-            "Encoding", placeholder="UTF-8, UTF-16 or cp1252", **choices.widget("encoding")
+            "Encoding", placeholder="Judge by the bytes", **choices.widget("encoding")
         )

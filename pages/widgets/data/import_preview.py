@@ -6,15 +6,32 @@ import streamlit as st
 
 from neat.corpus.records import PostRecord
 from neat.workflows.imports.summary import ImportSummary
+from pages.widgets.data.import_choices import FIELD_TITLES
 from pages.widgets.text import counted, day, literal
 
 EXCERPT_CHARACTERS = 240
-_OPTION_ADVICE = re.compile(r" \(--map [^)]*\)|(?<=\.) (?:[A-Z][^.']*)?--[a-z].*$")
+_OPTION = re.compile(
+    r"(?<=with )--(?:(map|label) (?:'([^'=]*)=[^']*'|([^\s=]+)=[^\s.,)]*)|([a-z-]+)(?: NAME)?)"
+)
+_CONTROLS = {
+    "map": "the lists under “How it is read”",
+    "label": "“Labels in columns”",
+    "skip-problems": "“Leave out the problem rows”",
+    "annotator": "“Labelled by” filled in",
+    "source": "“Source”",
+    "encoding": "“Encoding”",
+    "no-html": "“The text is”",
+}
 
 
-def without_options(message: str) -> str:
-    """A message less its advice on command-line options, for which this screen has controls."""
-    return _OPTION_ADVICE.sub("", message).strip()
+def with_controls(message: str) -> str:
+    """A message that names this screen's controls where it named the command's options."""
+
+    def control(option: re.Match[str]) -> str:
+        field = FIELD_TITLES.get(option[2] or option[3]) if option[1] == "map" else None
+        return f"the list “{field}”" if field else _CONTROLS.get(option[1] or option[4], option[0])
+
+    return _OPTION.sub(control, message)
 
 
 def show_counts(summary: ImportSummary) -> None:
@@ -32,6 +49,8 @@ def show_counts(summary: ImportSummary) -> None:
         ("Changed thanks", summary.updated_thanks, "Known posts whose thanks are updated."),
         ("Labels", summary.labels, "In the files. Those already here are not added again."),
         ("Spans", summary.spans, "In the files. Those already here are not added again."),
+        ("Links", summary.links, "In the files. Those already here are not added again."),
+        ("Decisions", summary.decisions, "In the files. Those already here are not added again."),
     ]
     counts += [extra for extra in extras if extra[1]]
     for column, (title, count, meaning) in zip(st.columns(len(counts)), counts, strict=True):
@@ -40,11 +59,11 @@ def show_counts(summary: ImportSummary) -> None:
 
 def show_notes(notes: list[str], problems: list[str]) -> None:
     for note in notes:
-        st.caption(f":material/info: {literal(without_options(note))}")
+        st.caption(f":material/info: {literal(with_controls(note))}")
     if problems:
         box = st.expander("The first problem rows", expanded=True, icon=":material/warning:")
         rows = box.container(height=200 if len(problems) > 5 else "content", border=False)
-        rows.text("\n".join(f"{without_options(problem)}." for problem in problems))
+        rows.text("\n".join(f"{with_controls(problem)}." for problem in problems))
 
 
 def show_threads(threads: list[list[PostRecord]], keep_names: bool) -> None:
@@ -81,7 +100,9 @@ def _facts(post: PostRecord) -> list[str]:
         day(post.created_at) if post.created_at is not None else "",
         f"thanks: {post.thanks:,}" if post.thanks is not None else "",
         post.board or "",
-        ", ".join(post.drugs),
+        "; ".join(post.drugs),
+        f"for {post.condition}" if post.condition else "",
+        f"rating: {post.rating:g}" if post.rating is not None else "",
         *dict.fromkeys(f"{answer.target}: {answer.answer}" for answer in post.answers),
         counted(len(post.spans), "span") if post.spans else "",
     ]

@@ -1,11 +1,12 @@
 """The Import tab: upload, check the preview, then import in the background."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from neat.workflows import analysis
+from neat.workflows.importing_history import list_imports
 from neat.workflows.importing_preview import Preview, preview_import
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.imports.uploads import TASK, Upload
@@ -14,22 +15,24 @@ from neat.workflows.project import Project, Role
 from pages.widgets.data.import_choices import (
     Choices,
     column_choices,
+    column_question,
     date_question,
     general_choices,
 )
-from pages.widgets.data.import_preview import show_counts, show_notes, show_threads, without_options
+from pages.widgets.data.import_preview import show_counts, show_notes, show_threads, with_controls
 from pages.widgets.job_status import job_button, show_job
 from pages.widgets.links import link
 from pages.widgets.session import current_project
-from pages.widgets.text import literal, showing_errors
+from pages.widgets.text import literal, show_error, showing_errors
 
 if TYPE_CHECKING:
     from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 FORMATS = (
-    "CSV, TSV, Excel, Parquet or JSON; Reddit and Stack Exchange dumps; Discourse, ConvoKit and "
-    "People on Drugs; Label Studio, doccano and brat. Plain or compressed. Give posts and "
-    "comments together, and a folder as a zip. Nothing is added until you have seen the preview."
+    "CSV, TSV, Excel, Parquet or JSON of posts or drug reviews; Reddit and Stack Exchange dumps; "
+    "Discourse, Telegram, Discord, ConvoKit and People on Drugs; Label Studio, doccano and brat. "
+    "Plain or compressed. Give posts and comments together,"
+    " and a folder as a zip. Nothing is added until you have seen the preview."
 )
 
 
@@ -39,7 +42,7 @@ class Draft:
 
     file_ids: list[str]
     upload: Upload
-    choices: Choices = field(default_factory=Choices)
+    choices: Choices
     previewed: tuple[dict[str, Any], Preview] | None = None
 
 
@@ -74,7 +77,9 @@ def _draft(project: Project, files: list["UploadedFile"]) -> Draft:
     draft = st.session_state.get("import-draft")
     if draft is None or draft.file_ids != file_ids:
         upload = Upload(project, [(file.name, file.getbuffer()) for file in files])
-        draft = st.session_state["import-draft"] = Draft(file_ids, upload)
+        # Adding or removing a file keeps what has been corrected so far.
+        choices = draft.choices if draft else Choices()
+        draft = st.session_state["import-draft"] = Draft(file_ids, upload, choices)
     return draft
 
 
@@ -98,10 +103,10 @@ def _review(project: Project, draft: Draft) -> None:
     with st.container():
         if preview.ambiguous_date or draft.choices.date_order:
             date_question(draft.choices, preview.ambiguous_date)
-        if preview.obstacle and not preview.ambiguous_date:
-            advice = " Choose under “How it is read”." if "--" in preview.obstacle else ""
-            message = literal(without_options(preview.obstacle) + advice)
-            st.warning(message, icon=":material/help:")
+        if preview.column_question:
+            column_question(draft.choices, preview.column_question)
+        elif preview.obstacle and not preview.ambiguous_date:
+            st.warning(literal(with_controls(preview.obstacle)), icon=":material/help:")
         if not preview.obstacle:
             show_counts(preview.summary)
             show_notes(preview.summary.notes, preview.summary.problems)
@@ -131,10 +136,12 @@ def _show_outcome(project: Project, job: Job) -> None:
     if job.state == "cancelled":
         st.info("The import was stopped, and nothing was added.")
     elif job.state == "failed":
-        show_job(job)
+        show_error(with_controls(f"{job.title} failed. {job.error}"))
         st.caption("Nothing was added.")
     elif job.result:
         summary = ImportSummary(**job.result)
+        if summary.import_id not in (None, *(past.id for past in list_imports(project))):
+            return  # it has been taken back
         st.success(f"Imported: {summary.describe()}.", icon=":material/check_circle:")
         link("threads", "Read the threads", icon=":material/forum:")
         if not analysis.is_analysed(project):

@@ -69,6 +69,51 @@ def test_a_doccano_offset_inside_an_emoji_is_refused(read):
         read([{"text": TEXT, "label": [[10, 20, "ADR"]]}], "ann.jsonl")
 
 
+@pytest.mark.parametrize(("start", "counted"), [(10, None), (6, "graphemes"), (9, "code points")])
+def test_other_ways_of_counting_are_known_by_where_the_spans_land(read, start, counted):
+    (post,) = read(
+        [{"text": "Ugh 👩‍⚕️ nausea all day", "label": [[start, start + 6, "ADR"]]}], "ann.jsonl"
+    )
+    assert covered(post) == [("nausea", "effect", "ann")]
+    assert [counted in note for note in read.log.notes] == [True] * bool(counted)
+
+
+def test_older_doccano_files_give_their_spans_or_say_why_not(read):
+    (post,) = read([{"id": 1, "data": "Bad rash", "label": [[4, 8, "ADR"]]}], "ann.jsonl")
+    assert covered(post) == [("rash", "effect", "ann")]
+    numbered = {"label": 2, "start_offset": 4, "end_offset": 8}
+    with pytest.raises(NeatError, match="only the number of their label"):
+        read([{"text": "Bad rash", "annotations": [numbered]}])
+
+
+def test_the_first_releases_export_comes_back_from_doccano_unchanged(read):
+    line = {"id": 3, "text": "Ill", "annotator": "ann", "entities": [], "answers": {"adr": "yes"}}
+    files = {
+        f"{member}.jsonl": [line | {"label": label, "Comments": []}]
+        for member, label in (("admin", ["adr"]), ("carol", []))
+    }
+    assert [post.answers for post in read.files(files)] == [[("adr", "yes", "ann")], []]
+
+
+def test_a_choice_about_one_span_is_no_label_of_the_post(read):
+    about_span = {"type": "choices", "from_name": "adr", "value": {"start": 12, "choices": ["No"]}}
+    (post,) = read([task(span(12, 25), about_span)])
+    assert (len(post.spans), post.answers) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ([task(text="/data/upload/1/post.txt")], "only the path"),
+        ("annotation_id,annotator,label,lead_time,text\n1,1,[],3,Ill\n", "again as JSON"),
+        ([{"annotation_id": 1, "annotator": 1, "lead_time": 3, "text": "Ill"}], "again as JSON"),
+    ],
+)
+def test_label_studio_exports_that_would_lose_work_are_refused(read, content, message):
+    with pytest.raises(NeatError, match=message):
+        read(content)
+
+
 def test_two_doccano_files_are_two_annotators_of_the_same_posts(read):
     first, second = read.files(
         {

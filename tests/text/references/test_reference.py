@@ -69,6 +69,17 @@ def test_onsides_counts_only_single_ingredient_labels(tmp_path):
         assert onsides.effects_of("semaglutide") == {"burping"}
 
 
+def test_the_faulty_release_of_onsides_is_refused_under_any_name(tmp_path):
+    with pytest.raises(NeatError, match=r"3\.0\.0"):
+        read(write_onsides(tmp_path / "onsides-v3.0.0.zip"))
+    with zipfile.ZipFile(write_onsides(tmp_path / "release.zip")) as opened:
+        opened.extractall(tmp_path / "unpacked")
+    with (tmp_path / "unpacked/csv/vocab_rxnorm_ingredient_to_product.csv").open("a") as table:
+        table.writelines(f"\n{ingredient},21" for ingredient in range(1000))
+    with pytest.raises(NeatError, match=r"3\.0\.0"):
+        read(tmp_path / "unpacked")
+
+
 def test_people_on_drugs_rows_name_families_of_drugs(tmp_path):
     table = read_text(
         tmp_path,

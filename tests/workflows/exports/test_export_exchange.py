@@ -1,6 +1,7 @@
 import itertools
 import json
 import zipfile
+from urllib.parse import unquote
 
 import pytest
 import spacy
@@ -18,7 +19,7 @@ from neat.corpus.writers.doccano import write_doccano
 from neat.corpus.writers.label_studio import write_label_studio
 from neat.errors import ForbiddenError, NeatError
 from neat.progress import silent
-from neat.workflows.export_labels import export_labels, export_spans
+from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
 from neat.workflows.export_tables import export_posts
 from neat.workflows.exports.exchange import (
     export_brat,
@@ -29,6 +30,7 @@ from neat.workflows.exports.exchange import (
 from neat.workflows.exports.rows import POST_COLUMNS
 from neat.workflows.exports.splits import export_splits
 from neat.workflows.importing import import_files
+from neat.workflows.importing_history import list_imports, undo_import
 from neat.workflows.project import open_project
 from tests.export_support import acting, add_worked_forum, answers, exported, read_table
 from tests.support import add_posts
@@ -36,6 +38,7 @@ from tests.support import add_posts
 ENGLISH = spacy.blank("en")
 WRITERS = {"t.json": write_label_studio, "t.jsonl": write_doccano, "t.zip": write_brat}
 EXPORTS = {"t.json": export_label_studio, "t.jsonl": export_doccano, "t.zip": export_brat}
+WORK = (export_links, export_decisions)
 PIECES = ["😩", "👩‍⚕️", "e\u0301", "\n", "\n\n", " ", "  ", "\t", "\u2028", "can't", "a", "<b>", "."]
 
 
@@ -87,6 +90,7 @@ def test_a_teams_work_reads_back(project, tmp_path, name):
         return sorted(json.dumps(row) for row in exported(export, of, tmp_path))
 
     assert rows(export_spans, copy) == rows(export_spans, project)
+    assert [row["to_text"] for row in exported(export_links, copy, tmp_path)] == ["metformin"]
     if name != "t.zip":  # brat holds nothing but text, spans and links
         assert rows(export_labels, copy) == rows(export_labels, project)
         assert set(rows(export_posts, copy)) < set(rows(export_posts, project))
@@ -114,11 +118,39 @@ def test_links_and_decisions_are_in_each_tools_own_terms(project, tmp_path):
         assert archive.read("ann/NA.ann") == b"T1\tcoping_helped 15 20;21 26\ttonic water\n"
 
 
+def test_links_and_decisions_read_back_from_tables_and_go_with_their_import(project, tmp_path):
+    add_worked_forum(project)
+    copy = open_project(tmp_path / "copy", create=True)
+    import_files(copy, export_posts(project, tmp_path / "posts.csv").files)
+    files = [export(project, tmp_path / f"{n}.csv").files[0] for n, export in enumerate(WORK)]
+    first, again = import_files(copy, files), import_files(copy, files)
+    assert (first.links, first.decisions, again.changes_anything) == (2, 1, False)
+    for export in WORK:
+        assert exported(export, copy, tmp_path) == exported(export, project, tmp_path)
+    for past in list_imports(copy)[-2::-1]:
+        assert exported(export_links, copy, tmp_path)
+        undo_import(copy, past.id)
+    assert not any(exported(export, copy, tmp_path) for export in WORK)
+    copy.close()
+
+
+def test_brat_file_names_survive_its_client_and_give_the_ids_back(project, tmp_path):
+    ids = ["a b/ü.1", "hidden_x", "~41%41"]
+    add_posts(
+        project, *({"post_id": key, "text": "a", "answers": answers(ann="no")} for key in ids)
+    )
+    export_brat(project, tmp_path / "t.zip")
+    with zipfile.ZipFile(tmp_path / "t.zip") as archive:
+        assert all(unquote(name) == name and "/hidden_" not in name for name in archive.namelist())
+    (batch,) = read_files([tmp_path / "t.zip"], ReadOptions(), ReadLog())
+    assert sorted(post.post_id for post in batch.posts) == sorted(ids)
+
+
 def test_no_id_leads_out_of_a_brat_collection(project, tmp_path):
     add_posts(project, {"post_id": "../../x", "text": "a", "answers": answers(**{"..": "no"})})
     export_brat(project, tmp_path / "t.zip")
     with zipfile.ZipFile(tmp_path / "t.zip") as archive:
-        assert archive.namelist()[0] == "%2E%2E/%2E%2E%2F%2E%2E%2Fx.txt"
+        assert archive.namelist()[0] == "~2E~2E/~2E~2E~2F~2E~2E~2Fx.txt"
 
 
 def test_spacy_gets_settled_labels_and_the_spans_of_the_majority(project, tmp_path):
