@@ -1,7 +1,8 @@
-"""What is fitted after the network: its probabilities, and the first stage before it."""
+"""What is fitted after the network: its probabilities, its names for spans, and its first stage."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,13 @@ from scipy.special import logit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from neat.text.lexicon.names import Lexicon
+from neat.text.lexicon.names import Lexicon, effect_wordings
+from neat.text.lexicon.word_lists import word_lists
 from neat.text.mention_record import covering
 from neat.text.reader.context import scan_post
 from neat.text.reader.first_stage import features, threshold_keeping
+from neat.text.reader.layout import Choices
+from neat.text.reader.naming import Namer
 from neat.text.reader.scoring import Judge, Pair
 from training.labels import DEVELOPMENT, TRAINING, Labelled
 
@@ -46,8 +50,40 @@ def fit_calibration(judge: Judge, pairs: Sequence[Pair]) -> dict[str, tuple[floa
     return fitted
 
 
+def fit_naming(
+    lexicon: Lexicon, encoder: Path, choices: Choices, labelled: Sequence[Labelled]
+) -> dict[str, np.ndarray]:
+    """From the vocabulary's wordings and the labelled spans, each distinct pair counted once."""
+    strategies = word_lists("strategies")["medicine"] | word_lists("strategies")["remedies"]
+    named = {
+        "effect": {
+            *effect_wordings(lexicon.vocabulary).items(),
+            *((e, e) for e in choices.effects),
+        },
+        "strategy": {
+            (words, name) for name, known in strategies.items() for words in (name, *known)
+        },
+    }
+    for item in (each.item for each in labelled if each.split == TRAINING):
+        for start, end, kind, concept, *_ in item.reading.mentions:
+            if concept and kind != "drug":
+                words = " ".join(item.post.text[start:end].lower().split())
+                named["effect" if kind == "effect" else "strategy"].add((words, concept))
+    namer, fitted = Namer(encoder, {}), {}
+    for question, pairs in named.items():
+        answers = choices.answers[question]
+        known = sorted((words, answers.index(name)) for words, name in pairs if name in answers)
+        vectors = namer.vectors([words for words, _ in known])
+        centre, spread = vectors.mean(axis=0), vectors.std(axis=0)
+        model = LogisticRegression(C=0.03, max_iter=150)
+        model.fit((vectors - centre) / spread, [answer for _, answer in known])
+        weights = (model.coef_ / spread).astype(np.float16).astype(np.float32)
+        fitted[question] = np.column_stack([weights, model.intercept_ - weights @ centre])
+    return fitted
+
+
 def fit_first_stage(lexicon: Lexicon, labelled: Sequence[Labelled]) -> dict[str, Any]:
-    """Its threshold keeps 98% of the development posts with a report, and of those with a taker."""
+    """Its threshold keeps 97% of the development posts with a report, and of those with a taker."""
     training = [each.item for each in labelled if each.split == TRAINING]
     rows = [features(scan_post(lexicon, item.post)) for item in training]
     posts_with = Counter(name for row in rows for name in row)

@@ -25,6 +25,7 @@ from training.variation import Swapper
 STAGES = {
     1: Schedule(1_700_000, learning_rate=1.5e-4, seed=1),
     2: Schedule(2_300_000, learning_rate=1.3e-4, batch_tokens=2048, seed=2),
+    3: Schedule(2_650_000, learning_rate=1e-4, batch_tokens=2048, seed=3),
 }
 # Reviews are dense with reports, and far easier than threads.
 WEIGHTS = {"reviews": 0.6, "supplements": 0.7, "vaccine": 0.7, SYNTHETIC: 1.0}

@@ -22,10 +22,12 @@ WindowEncoder = Callable[[Sequence[Sequence[int]]], np.ndarray]
 
 
 class Encoder:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, prefix: str | None = None) -> None:
         self.name = name
         self.folder = model_folder(name)
-        self.tokenizer = WindowTokenizer(self.folder, prefix=text_prefix(name))
+        self.tokenizer = WindowTokenizer(
+            self.folder, prefix=text_prefix(name) if prefix is None else prefix
+        )
 
     @property
     def dimensions(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,34 +21,33 @@ from neat.text.mention_record import (
 )
 from neat.text.reader.context import quoted_mentions
 from neat.text.reader.layout import Choices, Link, Tag
+from neat.text.reader.naming import Namer
+from neat.text.reader.spans import Span, joined, overlap, tagged_spans
 from neat.text.reader.windows import Window
 from neat.text.vocabulary import word_key
 
 POSSIBLE = 0.15  # below this, a report is dropped
 LIKELY_COPING = 0.3  # where its F1 is highest
-FAINTEST = 0.03  # a token's chance from which a span is looked at
+SURE_OF_TREATMENT = 0.8
+SHARED = 0.2  # how much a suspect loses by not being the only one
 ALSO_SUSPECT = 0.4  # of the likeliest suspect's share
 SURE_OF_CONCEPT = 0.4
 # Log-odds that the lexicon's concept gains where it names a part of a span.
-NAMED_IN_PART = 2.5
+NAMED_IN_PART = 1.5
+# The weights of what a span means in its context, and of what its words mean by themselves.
+IN_CONTEXT, ALONE = 0.4, 0.75
 # These are what the lexicon says of a bare word, which the context may place more exactly.
 _BROAD = frozenset({"cramps", "pain", "swelling", "bleeding", "feeling unwell", "infection"})
-_REST_OF_WORD = re.compile(r"[^\W_]{0,30}")
+_STRENGTH = re.compile(r"(?<=[a-z]{5}) ?(?:xr|xl|sr)?(?:\d+(?:mg)?)?$")
 
 Calibration = Mapping[str, Sequence[float]]  # kind of finding -> slope and intercept, on log-odds
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
-    tokens: range
-    chance: float = 1.0
 
 
 class Decoder(NamedTuple):
     lexicon: Lexicon
     choices: Choices
     calibration: Calibration
+    namer: Namer
 
     def reading(
         self, post: PostInContext, windows: Iterable[tuple[Window, Sequence[np.ndarray]]]
@@ -59,8 +59,11 @@ class Decoder(NamedTuple):
             read = _WindowReading(self, window, answers, links)
             mentions += read.mentions()
             for exposure in read.exposures():
-                exposures[exposure.drug] = _joined(exposure, exposures.get(exposure.drug))
-        return Reading(sorted(with_coping_drugs(mentions, post), key=_place), [*exposures.values()])
+                exposures[exposure.drug] = _merged(exposure, exposures.get(exposure.drug))
+        return Reading(
+            sorted(with_coping_drugs(mentions, post), key=attrgetter("start", "end")),
+            [*exposures.values()],
+        )
 
     def calibrated(self, kind: str, chance: float) -> float:
         slope, intercept = self.calibration[kind]
@@ -79,17 +82,19 @@ class _WindowReading:
 
     def mentions(self) -> list[Mention]:
         onsets = {str(span): [span] for span in self._spans(Tag.ONSET, least=0.4)}
+        spans = self._spans(Tag.REPORT, Tag.BEGINS_REPORT)
         reports = [
             report
-            for span in self._spans(Tag.REPORT, Tag.BEGINS_REPORT)
-            for part in self._one_effect_each(span)
-            if not any(_overlap(part, name) for name in self._ignored)
-            for report in self._reports(part, onsets)
+            for span in joined(
+                self._window, [part for span in spans for part in self._one_effect_each(span)]
+            )
+            if not any(overlap(span, name) for name in self._ignored)
+            for report in self._reports(span, onsets)
         ]
         others = [
-            Mention(*name, self._choice("status", self._span_of(name))[0])
+            Mention(*name, self._choice("status", self._span_of(name)))
             for name in self._effect_names
-            if name.start >= 0 and not any(_overlap(name, report) for report in reports)
+            if name.start >= 0 and not any(overlap(name, report) for report in reports)
         ]
         drugs = [
             Mention(span.start, span.end, "drug", drug, wording=self._wording(span))
@@ -107,9 +112,9 @@ class _WindowReading:
             in_post = [span for span in spans if span.start >= 0] or spans
             best = max(in_post, key=lambda span: self._tag(span, Tag.TAKES))
             chance = self._decoder.calibrated("takes", self._tag(best, Tag.TAKES))
-            if chance >= LIKELY:
+            if chance >= LIKELY and not self._members_here(drug):
                 stopped = self._tag(best, Tag.STOPPED) >= 0.5
-                outcome, _ = self._choice("drug_outcome", best)
+                outcome = self._choice("drug_outcome", best)
                 yield Exposure(drug, chance, stopped, doses.get(drug), outcome, self._wording(best))
 
     def _find_drugs(self) -> dict[str, list[Span]]:
@@ -119,35 +124,44 @@ class _WindowReading:
             if name.kind == "drug":
                 drugs[name.concept].append(self._span_of(name))
         known = list(drugs)
-        for span in self._spans(Tag.TREATMENT, Tag.BEGINS_TREATMENT, least=0.5, in_context=True):
-            if len(key := self._wording(span)) > 1 and not any(_overlap(span, n) for n in names):
+        for span in self._spans(
+            Tag.TREATMENT, Tag.BEGINS_TREATMENT, least=SURE_OF_TREATMENT, in_context=True
+        ):
+            if len(key := self._wording(span)) > 1 and not any(overlap(span, n) for n in names):
                 drugs[self._drug_called(key, known)].append(span)
         return dict(drugs)
 
     def _drug_called(self, key: str, nearby: Sequence[str]) -> str:
         """Beside Ozempic, "oz" is short for it."""
-        vocabulary = self._decoder.lexicon.vocabulary
+        vocabulary, key = self._decoder.lexicon.vocabulary, _STRENGTH.sub("", key)
         for drug in nearby:
             synonyms = vocabulary.drugs[drug].synonyms if drug in vocabulary.drugs else ()
-            if any(word_key(name).startswith(key) for name in (drug, *synonyms)):
+            names = map(word_key, (drug, *synonyms))
+            if any(
+                name.startswith(key) or (len(name) > 4 and key.startswith(name)) for name in names
+            ):
                 return drug
         return vocabulary.resolve_drug(key) or self._decoder.lexicon.misspelt_drug(key) or key
 
     def _one_effect_each(self, span: Span) -> list[Span]:
-        inside = {
-            n.concept: n for n in self._effect_names if span.start <= n.start < n.end <= span.end
-        }
+        """A span is cut into the effects that it lists, or grown to hold the one it touches."""
+        inside = {name.concept: name for name in self._effect_names if overlap(name, span)}
         if len(inside) < 2:
-            return [span]
+            start, end = (
+                min(e.start for e in (span, *inside.values())),
+                max(e.end for e in (span, *inside.values())),
+            )
+            return [Span(start, end, self._window.tokens(start, end), span.chance)]
         return [self._span_of(name)._replace(chance=span.chance) for name in inside.values()]
 
     def _reports(self, span: Span, onsets: dict[str, list[Span]]) -> Iterator[Mention]:
         shares = self._shares(Link.SUSPECT, span, self._drugs)
+        self._from_classes_to_members(shares)
         nobody, likeliest = shares.pop(None), max(shares.values(), default=0)
         suspects = {drug: s for drug, s in shares.items() if s >= ALSO_SUSPECT * likeliest}
         together = sum(suspects.values())
         # Equal shares may mean "both" or "one of them", so each is less sure than a lone suspect.
-        fits = {drug: (share * together) ** 0.5 for drug, share in suspects.items()}
+        fits = {drug: share**SHARED * together ** (1 - SHARED) for drug, share in suspects.items()}
         withdrawal = self._tag(span, Tag.WITHDRAWAL)
         chance = span.chance * max(withdrawal, 1 - withdrawal)
         concept = self._concept(span)
@@ -171,24 +185,40 @@ class _WindowReading:
                     serious=self._tag(span, Tag.SERIOUS) >= 0.5,
                 )
 
+    def _from_classes_to_members(self, shares: dict[str | None, float]) -> None:
+        """In "Cipro, an antibiotic", both words stand for one suspect."""
+        for drug in self._drugs:
+            if members := self._members_here(drug):
+                share, total = shares.pop(drug), sum(shares[member] for member in members)
+                for member in members:
+                    shares[member] += share * shares[member] / total
+
+    def _members_here(self, drug: str) -> list[str]:
+        """Of a class, the drugs that the window names. None for any other drug."""
+        members_of = self._decoder.lexicon.vocabulary.drugs_in_class
+        return [m for m in members_of(drug) if m != drug and m in self._drugs and not members_of(m)]
+
     def _concept(self, span: Span) -> str:
         """The lexicon decides where it names the whole span, so that people's edits hold."""
-        effects = self._decoder.choices.effects
-        lead = np.zeros(len(effects))
-        for name in self._effect_names:
-            if _overlap(name, span):
-                whole = min(name.end, span.end) - max(name.start, span.start) >= 0.8 * (
-                    span.end - span.start
-                )
-                if name.concept not in effects or (whole and name.concept not in _BROAD):
-                    return name.concept
-                lead[effects.index(name.concept)] = NAMED_IN_PART
-        concept, chance = self._choice("effect", span, lead)
-        return concept if concept and chance >= SURE_OF_CONCEPT else UNCODED
+        named = [name for name in self._effect_names if overlap(name, span)]
+        for name in named:
+            whole = name.end - name.start >= 0.8 * (span.end - span.start)
+            is_own = name.concept not in self._decoder.choices.effects
+            if is_own or (whole and name.concept not in _BROAD):
+                return name.concept
+        return self._named("effect", span, [name.concept for name in named])
+
+    def _named(self, question: str, span: Span, by_lexicon: Sequence[str | None]) -> str:
+        """Joins what the span means in its context to what its words mean by themselves."""
+        answers = self._decoder.choices.answers[question]
+        lead = np.array([NAMED_IN_PART * (answer in by_lexicon) for answer in answers])
+        alone = self._decoder.namer.logits(question, self._words(span))
+        chances = softmax(IN_CONTEXT * self._logits(question, span) + ALONE * alone + lead)
+        return str(answers[chances.argmax()]) if chances.max() >= SURE_OF_CONCEPT else UNCODED
 
     def _strategies(self, reports: Sequence[Mention]) -> Iterator[Mention]:
         effects = defaultdict(list)
-        unreported = [n for n in self._effect_names if not any(_overlap(n, r) for r in reports)]
+        unreported = [n for n in self._effect_names if not any(overlap(n, r) for r in reports)]
         named: list[Name | Mention] = [*reports, *unreported]
         for each in named:
             effects[each.concept or UNCODED].append(self._span_of(each))
@@ -196,11 +226,11 @@ class _WindowReading:
             probability = self._decoder.calibrated("coping", span.chance)
             if probability < LIKELY_COPING:
                 continue
-            strategy, chance = self._choice("strategy", span)
-            if strategy == UNCODED or chance < SURE_OF_CONCEPT:
-                taken = (d for d, at in self._drugs.items() if any(_overlap(span, s) for s in at))
+            known = self._decoder.lexicon.concept_in("coping", self._words(span))
+            if (strategy := self._named("strategy", span, [known])) == UNCODED:
+                taken = (d for d, at in self._drugs.items() if any(overlap(span, s) for s in at))
                 strategy = next((f"take {drug}" for drug in taken), UNCODED)
-            outcome, _ = self._choice("coping_outcome", span)
+            outcome = self._choice("coping_outcome", span)
             yield Mention(
                 span.start,
                 span.end,
@@ -212,46 +242,9 @@ class _WindowReading:
                 probability=probability,
             )
 
-    def _spans(
-        self, tag: Tag, begins: Tag | None = None, least: float = FAINTEST, in_context: bool = False
-    ) -> list[Span]:
-        """Around each peak, the tokens that reach half its height, as whole words."""
-        window, chances = self._window, self._tags[:, tag].copy()
-        chances[: 1 if in_context else window.first] = chances[-1] = 0
-        pieces: list[range] = []
-        for run in _runs(chances >= least / 2):
-            part = chances[run.start : run.stop]
-            for core in _runs(part >= part.max() / 2, run.start):
-                cuts = [token for token in core[1:] if self._opens_span(token, begins)]
-                pieces += map(range, [core.start, *cuts], [*cuts, core.stop])
-        spans: list[Span] = []
-        for tokens in pieces:
-            span = self._whole_words(tokens, float(chances[tokens].max()))
-            if span and span.chance >= least:
-                if spans and _overlap(spans[-1], span):
-                    span = max(spans.pop(), span, key=lambda each: each.chance)
-                spans.append(span)
-        return spans
-
-    def _opens_span(self, token: int, begins: Tag | None) -> bool:
-        window = self._window
-        if token == window.first:
-            return True
-        after_gap = not window.words(window.starts[token] - 1, window.starts[token]).isalnum()
-        return begins is not None and after_gap and self._tags[token, begins] >= 0.5
-
-    def _whole_words(self, tokens: range, chance: float) -> Span | None:
-        window = self._window
-        start, end = int(window.starts[tokens.start]), int(window.ends[tokens.stop - 1])
-        letters = [at for at, each in enumerate(window.words(start, end)) if each.isalnum()]
-        if not letters:
-            return None
-        text, shift = (window.context, len(window.context)) if start < 0 else (window.text, 0)
-        decimal = letters[0] > 0 and re.match(r"\.\d", window.words(start + letters[0] - 1, end))
-        first, last = start + shift + letters[0] - bool(decimal), start + shift + letters[-1] + 1
-        first -= len(_REST_OF_WORD.findall(text[max(first - 30, 0) : first][::-1])[0])
-        last += len(_REST_OF_WORD.findall(text[last : last + 30])[0])
-        return Span(first - shift, last - shift, tokens, chance)
+    def _spans(self, tag: Tag, begins: Tag | None = None, **options: Any) -> list[Span]:
+        openings = None if begins is None else self._tags[:, begins] >= 0.5
+        return tagged_spans(self._window, self._tags[:, tag], openings, **options)
 
     def _span_of(self, name: Name | Mention) -> Span:
         return Span(name.start, name.end, self._window.tokens(name.start, name.end))
@@ -265,11 +258,12 @@ class _WindowReading:
     def _tag(self, span: Span, tag: Tag) -> float:
         return float(self._tags[span.tokens.start : span.tokens.stop, tag].mean())
 
-    def _choice(self, question: str, span: Span, lead: np.ndarray | float = 0) -> tuple[Any, float]:
-        choices = self._decoder.choices
-        logits = self._answers[span.tokens.start : span.tokens.stop, choices.columns[question]]
-        chances = softmax(logits.mean(axis=0) + lead)
-        return choices.answers[question][chances.argmax()], float(chances.max())
+    def _logits(self, question: str, span: Span) -> np.ndarray:
+        columns = self._decoder.choices.columns[question]
+        return self._answers[span.tokens.start : span.tokens.stop, columns].mean(axis=0)
+
+    def _choice(self, question: str, span: Span) -> Any:
+        return self._decoder.choices.answers[question][self._logits(question, span).argmax()]
 
     def _shares(
         self, link: Link, span: Span, among: Mapping[str, Sequence[Span]]
@@ -316,7 +310,7 @@ def with_coping_drugs(mentions: Sequence[Mention], post: PostInContext) -> Itera
         yield mention
 
 
-def _joined(exposure: Exposure, earlier: Exposure | None) -> Exposure:
+def _merged(exposure: Exposure, earlier: Exposure | None) -> Exposure:
     if earlier is None:
         return exposure
     return earlier._replace(
@@ -325,16 +319,3 @@ def _joined(exposure: Exposure, earlier: Exposure | None) -> Exposure:
         dose=earlier.dose or exposure.dose,
         outcome=earlier.outcome or exposure.outcome,
     )
-
-
-def _runs(flags: np.ndarray, shift: int = 0) -> Iterator[range]:
-    edges = (np.flatnonzero(np.diff(flags, prepend=False, append=False)) + shift).tolist()
-    return map(range, edges[::2], edges[1::2])
-
-
-def _overlap(one: Span | Name | Mention, other: Span | Name | Mention) -> bool:
-    return one.start < other.end and other.start < one.end
-
-
-def _place(mention: Mention) -> tuple[int, int]:
-    return mention.start, mention.end

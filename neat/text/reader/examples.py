@@ -15,6 +15,8 @@ from neat.text.reader.windows import Window, Windower
 
 NO_ANSWER = -100
 REPORTED = (Status.EXPERIENCED, Status.WITHDRAWAL)
+# A yes to these counts for more, or the network would learn to say no to all of them.
+_RARE = (Tag.PASSED, Tag.SERIOUS, Tag.STOPPED)
 
 
 class LabelledPost(NamedTuple):
@@ -198,6 +200,8 @@ class _Labeller:
             self.example.tag_weights[tokens, begins] = 0.25 * weight
 
     def _answer(self, tokens: range, tag: Tag, answer: bool, weight: float = 1) -> None:
+        if answer and tag in _RARE:
+            weight *= 4
         self.example.tags[tokens, tag] = answer
         self.example.tag_weights[tokens, tag] = weight / len(tokens)
 

@@ -38,10 +38,10 @@ class FirstStage:
 def threshold_keeping(
     posts: Sequence[PostInContext], lexicon: Lexicon, settings: Mapping[str, Any]
 ) -> float:
-    """The highest threshold that skips at most one in fifty of these posts."""
+    """The highest threshold that skips at most three in a hundred of these posts."""
     stage = FirstStage(settings)
     chances = sorted(stage.chance(scan_post(lexicon, post)) for post in posts)
-    return chances[len(chances) // 50]
+    return chances[len(chances) * 3 // 100]
 
 
 def features(scanned: Scanned) -> dict[str, float]:

@@ -11,6 +11,7 @@ from neat.text.lexicon.names import Lexicon
 from neat.text.mention_record import PostInContext, Reading
 from neat.text.reader.decoding import Decoder
 from neat.text.reader.layout import Hint
+from neat.text.reader.naming import Namer
 from neat.text.reader.weights import Weights
 from neat.text.reader.windows import Window, Windower
 
@@ -25,7 +26,8 @@ class Reader:
         """An export to ONNX takes some seconds, which a few hundred posts do not earn back."""
         self._weights, self._export = weights, export
         self.windower = Windower(weights.encoder_folder(), lexicon)
-        self.decoder = Decoder(lexicon, weights.choices, weights.card["calibration"])
+        namer = Namer(weights.encoder_folder(), weights.naming())
+        self.decoder = Decoder(lexicon, weights.choices, weights.card["calibration"], namer)
 
     def read(self, posts: Sequence[PostInContext]) -> list[Reading]:
         windows = [self.windower.windows(post) for post in posts]

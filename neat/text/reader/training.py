@@ -14,7 +14,7 @@ from neat.text.reader.layout import Choices
 from neat.text.reader.network import ReaderNetwork, padded
 
 STEP = "Training the reader"
-CHOICE_WEIGHT = 0.4
+CHOICE_WEIGHT, LINK_WEIGHT = 0.4, 1.5
 # An example without findings that the network already gets right is drawn this much less often.
 EASY_SHARE = 0.15
 EASY_LOSS = 1.5
@@ -80,7 +80,7 @@ def example_losses(
         logits = answers[asked][:, columns].float()
         loss = functional.cross_entropy(logits, right[asked], reduction="none")
         losses = losses.index_add(0, asked[0], CHOICE_WEIGHT * loss * weights[asked])
-    return losses + _link_losses(links, batch)
+    return losses + LINK_WEIGHT * _link_losses(links, batch)
 
 
 def _link_losses(links: torch.Tensor, batch: Sequence[Example]) -> torch.Tensor:

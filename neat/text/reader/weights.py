@@ -15,6 +15,7 @@ from safetensors.numpy import load_file
 from neat.text.encoders.files import WEIGHTS_FILE, model_folder
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.text.reader.layout import Choices
+from neat.text.reader.naming import QUESTIONS
 
 if TYPE_CHECKING:
     from neat.text.reader.network import ReaderNetwork
@@ -44,6 +45,13 @@ class Weights:
             return own.parent
         return model_folder(self.card["encoder"])
 
+    def naming(self) -> dict[str, np.ndarray]:
+        """The arrays of the `Namer`, which tuning leaves as they are."""
+        if self.arrays is not None:
+            return {question: self.arrays[f"naming.{question}"] for question in QUESTIONS}
+        with safe_open(SHIPPED, "numpy") as file:
+            return {question: file.get_tensor(f"naming.{question}") for question in QUESTIONS}
+
     def network(self) -> "ReaderNetwork":
         from neat.text.reader.network import ReaderNetwork
 
@@ -58,9 +66,18 @@ class Weights:
         return network.load(weights).eval()
 
 
-def packed(learned: Mapping[str, np.ndarray], encoder: Path, card: Mapping[str, Any]) -> Weights:
+def packed(
+    learned: Mapping[str, np.ndarray],
+    naming: Mapping[str, np.ndarray],
+    encoder: Path,
+    card: Mapping[str, Any],
+) -> Weights:
     """`learned` is what a trained network's method of that name gives."""
-    pretrained, arrays = load_file(encoder / WEIGHTS_FILE), dict[str, np.ndarray]()
+    pretrained = load_file(encoder / WEIGHTS_FILE)
+    arrays = {
+        f"naming.{question}": array.astype(np.float16, order="C")
+        for question, array in naming.items()
+    }
     for name, weight in learned.items():
         if name.startswith("encoder.encoder.") and weight.ndim == 2:
             change = weight - pretrained[name.removeprefix("encoder.")]

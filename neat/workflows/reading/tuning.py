@@ -123,7 +123,7 @@ def tuned_weights(
         "threads": np.unique(post_index(project).thread[list(labelled)]).tolist(),
         "seed": seed,
     }
-    return packed(network.learned(), shipped.encoder_folder(), card)
+    return packed(network.learned(), shipped.naming(), shipped.encoder_folder(), card)
 
 
 def _folds(labelled: Sequence[LabelledPost], threads: np.ndarray, seed: int) -> np.ndarray:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from neat.errors import NeatError
 from neat.text.encoders.files import model_folder
 from neat.text.encoders.sentence import load_encoder, unit_rows
-from neat.text.encoders.torch_backend import TorchEncoder, load_transformer
+from neat.text.encoders.torch_backend import TorchEncoder
 from neat.text.encoders.windows import WINDOW_TOKENS, batches_by_length
 
 TEXTS = ["My head is spinning", "I feel so dizzy", "The bus was late again", "", "🤢 ça va"]
@@ -31,7 +31,7 @@ def test_no_texts_give_no_rows():
 def test_the_fast_path_agrees_with_transformers():
     encoder = load_encoder()
     windows = encoder.tokenizer.windows(TEXTS).tokens
-    expected = unit_rows(TorchEncoder(load_transformer(encoder.folder), {})(windows))
+    expected = unit_rows(TorchEncoder(encoder.folder, {}).encode(windows))
     found = encoder.features(TEXTS).reshape(expected.shape)
     assert (expected * found).sum(axis=-1).min() > 0.99
 
