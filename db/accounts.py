@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from db.schema.accounts import accounts, sign_in_attempts, tokens
 from db.schema.annotation import annotators, decisions, labels, links, notes, spans
+from db.schema.checks import check_answers
 
 _ACCOUNTS = sa.select(annotators.c.name, accounts).join_from(accounts, annotators)
 _ANY_ACCOUNT = sa.select(sa.exists().select_from(accounts))
@@ -44,7 +45,7 @@ def update_account(connection: sa.Connection, annotator_id: int, **values: Any) 
 def hand_over_work(connection: sa.Connection, name: str, annotator_id: int) -> None:
     """Credit all that was done under `name` to another annotator."""
     earlier = sa.select(annotators.c.id).filter_by(name=name).scalar_subquery()
-    for table in labels, decisions, spans, links, notes:
+    for table in labels, decisions, spans, links, notes, check_answers:
         done = table.update().where(table.c.annotator_id == earlier)
         connection.execute(done.values(annotator_id=annotator_id))
     connection.execute(annotators.delete().filter_by(name=name))

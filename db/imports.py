@@ -17,6 +17,7 @@ from db.schema.annotation import (
     spans,
     targets,
 )
+from db.schema.checks import check_answers, check_members
 from db.schema.corpus import (
     imports,
     member_thanks_changes,
@@ -234,7 +235,10 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
     lost_spans = sa.select(spans.c.id).where(on_its_posts(spans) | only_its(spans))
     lost_links = links.c.from_span_id.in_(lost_spans) | links.c.to_span_id.in_(lost_spans)
     answered = from_elsewhere(labels) & labels.c.answer.in_(("yes", "no", "unsure"))
+    read = sa.func.json_each(check_members.c.posts).table_valued("value")
+    checked = sa.select(check_answers.c.check_member_id).join(check_members).join(read, sa.true())
     queries = {
+        "checked members": checked.where(only_held_by(batch, read.c.value)),
         "labels": sa.select(*labels.c["post_id", "target_id", "annotator_id"]).where(answered),
         "decisions": sa.select(*decisions.c["post_id", "target_id"]).where(
             from_elsewhere(decisions)

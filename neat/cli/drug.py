@@ -52,6 +52,7 @@ Until = Annotated[datetime | None, _filter("Only posts up to this day.", formats
 
 class TableName(StrEnum):
     EFFECTS = "effects"
+    CHECK = "check"
     ORGAN_CLASSES = "organ-classes"
     UNCLEAR = "unclear"
     SPLIT = "split"
@@ -94,7 +95,7 @@ def drugs(
     from neat.workflows.evidence.cohorts import narrowed
     from neat.workflows.evidence.tally import EVERY_DRUG
 
-    opened = _analysed(project)
+    opened = analysed_project(project)
     filters: Any = _filters(None, board, condition, source, since, until)
     among = narrowed(opened, EVERY_DRUG, **filters)
     if output:
@@ -102,7 +103,7 @@ def drugs(
         return _wrote(output, as_json)
     found = discussed_drugs(opened, among)
     title = "Members, by the model's reading"
-    return print_json(found) if as_json else _print_rows(opened, title, drug_rows(found), 40)
+    return print_json(found) if as_json else print_rows(opened, title, drug_rows(found), 40)
 
 
 @app.command()
@@ -130,7 +131,7 @@ def drug(
     """Show what a drug's takers report, at which dose and how soon, who stops, and what helps."""
     from neat.workflows.drug_evidence import drug_evidence, find_cohort
 
-    opened = _analysed(project)
+    opened = analysed_project(project)
     cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
     if note := _brand_note(opened, name, cohort.brand):
         say(note) if output or as_json else print_line(note)
@@ -175,7 +176,7 @@ def compare(
     from neat.workflows.drug_files import write_comparison
     from neat.workflows.evidence.cohorts import compared_cohorts
 
-    opened = _analysed(project)
+    opened = analysed_project(project)
     first, second = compared_cohorts(
         opened,
         name,
@@ -195,7 +196,7 @@ def compare(
     if compared:
         print_line(comparison_note(compared, first.label, second.label))
     rows = comparison_rows(compared, first.label, second.label)
-    return _print_rows(opened, "Takers who report it", rows)
+    return print_rows(opened, "Takers who report it", rows)
 
 
 @app.command()
@@ -223,7 +224,7 @@ def report(
     from neat.workflows.drug_evidence import find_cohort
     from neat.workflows.drug_files import write_figures, write_report
 
-    opened = _analysed(project)
+    opened = analysed_project(project)
     cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
     if note := _brand_note(opened, name, cohort.brand):
         say(note)
@@ -247,7 +248,7 @@ def signals(
     from neat.workflows.drug_files import write_signals
     from neat.workflows.signals import drugs_without_comparator, find_signals
 
-    opened = _analysed(project)
+    opened = analysed_project(project)
     if alone := drugs_without_comparator(opened):
         (say if output or as_json else print_line)(no_comparator_note(alone))
     if output:
@@ -255,7 +256,7 @@ def signals(
         return _wrote(output, as_json)
     found = find_signals(opened, minimum=minimum)
     rows = [signal_row(signal) for signal in found]
-    return print_json(found) if as_json else _print_rows(opened, "Signals", rows, len(rows))
+    return print_json(found) if as_json else print_rows(opened, "Signals", rows, len(rows))
 
 
 @app.command("review-signal")
@@ -269,11 +270,11 @@ def review(
     """Confirm a signal, dismiss it or open it again."""
     from neat.workflows.signals import review_signal
 
-    review_signal(_analysed(project), name, effect, verdict.value, note)
+    review_signal(analysed_project(project), name, effect, verdict.value, note)
     say(f"The signal is {verdict.value}.")
 
 
-def _analysed(folder: Path | None) -> "Project":
+def analysed_project(folder: Path | None) -> "Project":
     """The project with its posts read and counted."""
     from neat.workflows.evidence.counting import catch_up, is_behind
 
@@ -302,12 +303,14 @@ def _brand_note(project: "Project", name: str, chosen: str | None, option: str =
 
 def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
     from neat.evidence import wording
+    from neat.evidence.checks.wording import only_found_by_people, shares_note
 
     print_line(
         f"{found.cohort.label}: discussed by {wording.counted(found.discussing, 'member')}, taken "
         f"by {found.takers:,}, with side effects reported by {found.reporting:,}."
     )
-    notes = [found.out_of_date, wording.CAUTION, wording.UNCHECKED, wording.reference_note(found)]
+    notes = [found.out_of_date, wording.CAUTION, shares_note(found.check)]
+    notes += [only_found_by_people(found.check, found.effects), wording.reference_note(found)]
     print_line("\n".join(filter(None, notes)))
     part, effect = "Drug" if found.cohort.is_class else "Brand", found.effect or "any side effect"
     compared = wording.disproportion_rows(wording.strongest_first(found.effects))
@@ -331,14 +334,14 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
     for title, rows in sections.items():
         if rows or title == "Reported":
             print_line()
-            _print_rows(project, title, rows)
+            print_rows(project, title, rows)
     if not found.has_comparator:
         print_line(f"\n{wording.NO_COMPARATOR}")
     if found.takers:
         print_line(f"\n{wording.detail_accuracy(*wording.DETAIL_TITLES)}")
 
 
-def _print_rows(
+def print_rows(
     project: "Project", title: str, rows: list[dict[str, Any]], limit: int = SHOWN_ROWS
 ) -> None:
     from neat.evidence.wording import with_meddra

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from neat.evidence.checks.records import Check
 from neat.evidence.records import DrugEvidence, Flow
 from neat.evidence.timeline import Period
 from neat.evidence.wording import counted, percent, ratio, strongest_first
@@ -17,6 +18,7 @@ from neat.text.mention_record import NO_CONCEPT
 FIGURES = {
     "flow": "Flow diagram",
     "shares": "Forest plot of shares",
+    "corrected": "Forest plot of corrected shares",
     "ratios": "Forest plot of odds ratios",
     "over-time": "Over time",
 }
@@ -51,6 +53,7 @@ def draw_figures(evidence: DrugEvidence, flow: Flow) -> dict[str, str]:
     drawn = {
         "flow": _flow(evidence, flow),
         "shares": _shares(evidence),
+        "corrected": _corrected(evidence.check),
         "ratios": _ratios(evidence),
         "over-time": _over_time(evidence.over_time),
     }
@@ -116,10 +119,25 @@ def _flow(evidence: DrugEvidence, flow: Flow) -> str:
 def _shares(evidence: DrugEvidence) -> str | None:
     named = [row for row in evidence.effects if row.effect not in NO_CONCEPT][:CHARTED_EFFECTS]
     rows = [ForestRow(r.effect, f"{r.members:,}", r.share, percent(r.share) or "") for r in named]
+    return _forest_of_shares(f"Model's share of {counted(evidence.takers, 'taker')}", rows)
+
+
+def _corrected(check: Check | None) -> str | None:
+    if not check or check.outdated:
+        return None
+    rows = [
+        ForestRow(r.effect, f"{r.confirmed + r.added:,}", r.corrected, percent(r.corrected) or "")
+        for r in check.effects
+        if r.is_seen and r.effect not in NO_CONCEPT
+    ]
+    title = f"Corrected share of takers, from {counted(check.checked, 'checked member')}"
+    return _forest_of_shares(title, rows[:CHARTED_EFFECTS])
+
+
+def _forest_of_shares(title: str, rows: list[ForestRow]) -> str | None:
     if not rows:
         return None
     top, ticks = axis(min(100, 100 * max(row.estimate.high for row in rows)))
-    title = f"Model's share of {counted(evidence.takers, 'taker')}"
     marks = [(tick / 100, f"{tick:g}%") for tick in ticks]
     return _forest(title, rows, marks, lambda share: 100 * share / top, null=0)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from neat.evidence.checks.records import Check
 from neat.evidence.cohort import Cohort
 from neat.evidence.coping import Strategy
 from neat.evidence.disproportionality import Disproportion
@@ -59,6 +60,7 @@ class EffectEvidence:
     reference_built_in: bool
     term: StandardTerm
     disproportion: Disproportion | None
+    corrected: Estimate | None = None  # the share, by the drug's check
 
 
 @dataclass(frozen=True)
@@ -159,3 +161,4 @@ class DrugEvidence(DrugSummary):
     coping: list[Strategy]
     over_time: list[Period]
     predicted: list[Prediction]
+    check: Check | None

@@ -11,6 +11,7 @@ from functools import partial
 from markupsafe import Markup
 
 from neat.evidence import statements, wording
+from neat.evidence.checks import wording as checking
 from neat.evidence.coping import OTHER_STRATEGIES, Strategy
 from neat.evidence.figures import FEWEST_TAKERS, draw_figures, sizeable_periods, templates
 from neat.evidence.records import DrugEvidence, Flow, Signal, Subgroup
@@ -61,6 +62,8 @@ def render_report(
             provenance=provenance,
             quotes=quotes,
             wording=wording,
+            check=evidence.check,
+            checking=checking,
             terms=terms,
             limits={"record": mention_record, "copies": statements, "takers": FEWEST_TAKERS},
             wilson=wilson,

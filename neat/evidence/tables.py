@@ -11,6 +11,7 @@ from neat.text.references.meddra import StandardTerms
 
 TABLES = {
     "effects": "Effects",
+    "check": "The check",
     "organ-classes": "Organ classes",
     "unclear": "Reports in no share",
     "split": "Brands, or a class's drugs",
@@ -90,11 +91,27 @@ def table_with_terms(
 
 def drug_tables(evidence: DrugEvidence, terms: StandardTerms) -> dict[str, Table]:
     """Each of TABLES. Every row starts with the drug and ends with the cohort's filters."""
-    effect = evidence.effect
+    effect, check = evidence.effect, evidence.check
     parts: dict[str, tuple[Columns, Iterable[Sequence[Any]]]] = {
         "effects": (
-            {"effect": str, **_EFFECT_COLUMNS, "discussing": int},
-            ([row.effect, *_effect_cells(row), evidence.discussing] for row in evidence.effects),
+            {"effect": str, **_EFFECT_COLUMNS, "discussing": int, **_interval("corrected")},
+            (
+                [row.effect, *_effect_cells(row), evidence.discussing, *_bounds(row.corrected)]
+                for row in evidence.effects
+            ),
+        ),
+        "check": (
+            {"effect": str, **_interval("corrected"), "model_share": float}
+            | _counts("model_members", "right", "wrong", "missed", "checked")
+            | {"outdated": bool},
+            (
+                [
+                    *(row.effect, *_bounds(row.corrected), row.model_share, row.members),
+                    *(row.confirmed, row.rejected, row.added, row.corrected.n),
+                    bool(check and check.outdated),
+                ]
+                for row in (check.effects if check else ())
+            ),
         ),
         "organ-classes": (
             {"organ_class": str, **_SUBGROUP_COLUMNS},

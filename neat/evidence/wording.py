@@ -50,6 +50,7 @@ COPING_NOTE = (
 UNCOUNTED = "Reports that are in no share"
 UNSTATED_EFFECT = "(not stated)"
 SHARE = "Model's share"
+CORRECTED = "Corrected share"
 OUTCOME_TITLES = {"helped": "Helped", "no_effect": "No effect", "worse": "Worse"}
 DETAIL_TITLES = {
     "dose": "Dose",
@@ -64,6 +65,11 @@ EXPLANATIONS = {
     "Takers": "Members who say that they take or took it, or report an effect of their own.",
     "Members": "Takers with a clear or likely report of their own. Repeated posts count once.",
     SHARE: "Of the takers, with a 95% interval for chance alone. Not a rate in patients.",
+    CORRECTED: "Of the takers, after allowing for false and missed reports and takers.",
+    "Model said": "The model's own share, when the sample was drawn.",
+    "Right": "Checked members whom the model counts, and people confirmed.",
+    "Wrong": "Checked members whom the model counts, and people rejected.",
+    "Missed": "Checked members who report it, but whom the model does not count.",
     "Clear": f"Members with a confirmed report, or one that the model gives {CLEAR:.0%} or more.",
     "Likely": f"The other members: their best report has {LIKELY:.0%} to {CLEAR:.0%}.",
     "Possible": "Further members, whose reports are too doubtful to count.",
@@ -106,11 +112,11 @@ def percent(share: Estimate | None) -> str | None:
     """Such as "12% (8 to 17)"."""
     if share is None:
         return None
-    value, low, high = (_points(part) for part in (share.value, share.low, share.high))
-    return f"{value}% ({low} to {high})"
+    value, low, high = (points_of(part) for part in (share.value, share.low, share.high))
+    return f"{value}%" if share.low == share.high else f"{value}% ({low} to {high})"
 
 
-def _points(share: float) -> str:
+def points_of(share: float) -> str:
     """With a decimal where a whole number would be coarse, or would read as none or all."""
     if 0 < abs(share) < 0.0005:
         return f"{share * 100:.2f}"
@@ -206,6 +212,7 @@ def effect_rows(effects: Sequence[EffectEvidence]) -> list[Row]:
         {
             "Side effect": row.effect,
             "Members": row.members,
+            CORRECTED: percent(row.corrected),
             SHARE: percent(row.share),
             "Clear": row.clear,
             "Likely": row.likely,
@@ -357,8 +364,8 @@ def prediction_rows(predictions: Iterable[Prediction], built_in: bool) -> list[R
         {
             "Side effect": row.effect,
             "Threads": row.threads,
-            "Of its threads": f"{_points(row.threads / row.out_of)}%",
-            "Other threads": None if row.elsewhere is None else f"{_points(row.elsewhere)}%",
+            "Of its threads": f"{points_of(row.threads / row.out_of)}%",
+            "Other threads": None if row.elsewhere is None else f"{points_of(row.elsewhere)}%",
             "Stated by": row.members,
             "Reference": listed_words(row.listed, built_in),
         }

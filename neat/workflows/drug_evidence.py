@@ -30,6 +30,7 @@ from neat.intervals import wilson
 from neat.text.lexicon.word_lists import word_lists
 from neat.text.mention_record import NO_CONCEPT, UNCODED
 from neat.text.vocabulary import Drug
+from neat.workflows.checks.results import check_of
 from neat.workflows.evidence.cohorts import as_cohort, compared_cohorts, find_cohort, find_drug
 from neat.workflows.evidence.counting import staleness, unread_posts
 from neat.workflows.evidence.effects import answering_table, effect_evidence, without_comparator
@@ -79,6 +80,7 @@ def drug_evidence(
         coping=drug_coping(project, cohort, effect, quotes=quotes),
         over_time=reports_over_time(project, cohort, effect),
         predicted=drug_predictions(project, cohort),
+        check=check_of(project, cohort),
     )
 
 
@@ -145,7 +147,9 @@ def drug_summary(project: Project, drug: str | Cohort) -> DrugSummary:
 def drug_effects(
     project: Project, drug: str | Cohort, *, minimum: int = MINIMUM_REPORTS
 ) -> list[EffectEvidence]:
-    return effect_evidence(_tally(project, drug), minimum)
+    tally = _tally(project, drug)
+    shares = check.corrected if (check := check_of(project, tally.cohort)) else {}
+    return [replace(r, corrected=shares.get(r.effect)) for r in effect_evidence(tally, minimum)]
 
 
 def has_comparator(project: Project, drug: str | Cohort) -> bool:

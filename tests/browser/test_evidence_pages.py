@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from neat.workflows.drug_check import drug_check
 from neat.workflows.project import open_project
 from neat.workflows.signals import find_signals
 from neat.workflows.vocabulary_edits import list_edits, undo_edit
+from tests.browser.workbench_support import serious_findings
 from tests.evidence_support import HOSTILE, small_forum, small_study
 from tests.harness import Server
 from tests.reference_support import write_unknown_words
@@ -153,3 +155,29 @@ def test_a_drug_is_created_only_on_request_and_an_unknown_one_in_one_click(page,
     assert [edit.concept for edit in edits] == ["tirzepatide", "zorblex"]
     for edit in edits:
         undo_edit(forum, edit.id)
+
+
+def test_a_drug_is_checked_by_keys_and_none_is_lost_during_a_save(page, url, forum):
+    page.goto(f"{url}/drugs?drug=semaglutide&view=Check")
+    page.get_by_role("button", name="Check all members").click()
+    desk = page.locator(".neat.check")
+    expect(desk).to_contain_text("0 done, 7 left")
+    assert serious_findings(page) == []
+    page.keyboard.press("Enter")
+    expect(desk.get_by_role("alert")).to_contain_text("Answer each question")
+
+    held = []
+    page.route("**/api/check-answer", lambda route: held.append(route), times=1)
+    with page.expect_request("**/api/check-answer"):
+        page.keyboard.type("n\n")
+    page.keyboard.type("ynnnnacramps\n\n" + "n\n" * 5)
+    expect(desk).to_contain_text("0 done")
+    held[0].continue_()
+    expect(desk).to_contain_text("7 done, 0 left")
+    page.keyboard.type("b")
+    expect(desk.get_by_role("button", name="No")).to_have_attribute("aria-pressed", "true")
+
+    desk.get_by_role("link", name="See the results").click()
+    expect(page.get_by_label("Corrected shares").get_by_role("row", name="cramps")).to_be_visible()
+    shares = {name: share.value for name, share in drug_check(forum, "Ozempic").corrected.items()}
+    assert {name: value for name, value in shares.items() if value} == {"cramps": 1}

@@ -20,6 +20,7 @@ from neat.workflows import study
 from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import add_account, invite
 from neat.workflows.annotating import answer_post
+from neat.workflows.drug_check import next_member, save_answer, start_check
 from neat.workflows.erasure.forget import forget
 from neat.workflows.importing_store import store_batches
 from neat.workflows.imports.known_posts import Origin
@@ -73,6 +74,12 @@ def add_knowledge(project):
     review_signal(project, "metformin", "muscle cramps", "dismissed", "One report.")
 
 
+def add_check(project):
+    start_check(project, "metformin")
+    member = next_member(project, "metformin").member
+    save_answer(acting(project, "ann"), "metformin", member.id, takes=True, effects=["nausea"])
+
+
 def add_team(project):
     add_account(project, "ada", PASSWORD)
     invite(project, "ann")
@@ -96,7 +103,7 @@ def is_about_search(line):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         with closing(open_project(folder, create=True)) as project:
-            for add in (add_imports, add_study, add_knowledge, add_team):
+            for add in (add_imports, add_study, add_knowledge, add_check, add_team):
                 add(project)
         with closing(sqlite3.connect(project.store.path)) as store:
             for table in load_tables("db.schema").tables:

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from neat.corpus.writers.table import Table
+from neat.evidence.checks.answers import Answer
 from neat.evidence.statements import Kind
 from neat.evidence.tables import table_with_terms
 from neat.progress import Progress
+from neat.workflows.checks.results import settled_answers
 from neat.workflows.evidence.counting import catch_up
 from neat.workflows.evidence.tally import Statement, Tally
 from neat.workflows.exports.rows import PostRows
@@ -26,7 +28,7 @@ EXPOSURE_COLUMNS: dict[str, type] = {
 CASE_COLUMNS: dict[str, type] = {
     **dict.fromkeys(("source", "author", "drug", "effect"), str),
     "probability": float,
-    **dict.fromkeys(("confirmed", "passed", "stopped", "serious"), bool),
+    **dict.fromkeys(("confirmed", "rejected", "passed", "stopped", "serious"), bool),
     **dict.fromkeys(("dose", "onset"), str),
     "posts": int,
     **dict.fromkeys(("thread_id", "post_id"), str),
@@ -57,7 +59,7 @@ def case_table(project: Project, progress: Progress) -> Table:
     catch_up(project, progress)
     tally, posts = Tally(project), PostRows(project, masked=True)
     kinds = Kind.CONFIRMED, Kind.PASSED, Kind.STOPPED_FOR, Kind.SERIOUS, Kind.AT_DOSE, Kind.ONSET
-    cases, *flags, doses, onsets = (
+    cases, marked, *flags, doses, onsets = (
         _grouped(tally.statements(kind), _case) for kind in (Kind.REPORTS, *kinds)
     )
 
@@ -67,6 +69,7 @@ def case_table(project: Project, progress: Progress) -> Table:
         return own, said.probability or 0, -said.post_id
 
     best = _grouped((max(said, key=standing) for said in cases.values()), lambda s: s.post_id)
+    checked = settled_answers(project)
     authors = {member.id: member.name for member in load_members(project)}
 
     def rows() -> Iterator[list[Any]]:
@@ -76,12 +79,20 @@ def case_table(project: Project, progress: Progress) -> Table:
                 case = _case(said)
                 yield [
                     *(source, authors.get(said.reporter), said.drug, said.effect, said.probability),
+                    *_confirmed_and_rejected(
+                        case in marked, checked.get((said.reporter, said.drug)), said.effect
+                    ),
                     *(case in flag for flag in flags),
                     *(_values(detail.get(case, ())) for detail in (doses, onsets)),
                     *(len(cases[case]), *ids),
                 ]
 
     return table_with_terms(CASE_COLUMNS, rows(), standard_terms(project))
+
+
+def _confirmed_and_rejected(marked: bool, answer: Answer | None, effect: str) -> tuple[bool, bool]:
+    """A check has read all of a member's posts, so its answer comes before a mark in one."""
+    return (effect in answer.effects, effect not in answer.effects) if answer else (marked, False)
 
 
 def _case(said: Statement) -> tuple[int, str, str]:

@@ -8,18 +8,22 @@ import streamlit as st
 
 from neat.errors import NeatError
 from neat.evidence import wording
+from neat.evidence.checks.wording import only_found_by_people, shares_note
 from neat.evidence.cohort import Cohort
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
 from neat.evidence.wording import SHARE, Row
 from neat.workflows import drug_evidence as evidence
+from neat.workflows.checks.results import check_of
 from neat.workflows.drug_files import write_comparison
 from neat.workflows.evidence.cohorts import cohort_choices, find_cohort
 from neat.workflows.evidence.predictions import drug_predictions
 from neat.workflows.knowledge import standard_terms
 from neat.workflows.project import Project
 from pages.widgets.evidence import cohorts
+from pages.widgets.evidence.check import TAB as CHECK
+from pages.widgets.evidence.check import show_check
 from pages.widgets.evidence.downloads import show_table_downloads
 from pages.widgets.evidence.posts import LIKELY, PREDICTED
 from pages.widgets.evidence.table import Bars, show_table
@@ -94,8 +98,9 @@ def _shares(rows: Sequence[Any]) -> dict[str, Bars]:
 def show_effects(project: Project, summary: DrugSummary) -> None:
     cohort = summary.cohort
     if effects := evidence.drug_effects(project, cohort):
+        check = check_of(project, cohort)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Among {counted(summary.takers, 'taker')}. {wording.UNCHECKED} {CLICK}")
+            st.caption(f"Among {counted(summary.takers, 'taker')}. {shares_note(check)} {CLICK}")
             by_class = "organs" in st.query_params
             st.toggle("By organ class", **in_url("organs", by_class))
         if by_class and (classes := evidence.organ_classes(project, cohort)):
@@ -103,11 +108,12 @@ def show_effects(project: Project, summary: DrugSummary) -> None:
             posts = [{"posts": Kind.REPORTS, "value": row.name} for row in classes]
             show_table("Organ classes", rows, lambda row, _: posts[row], _shares(classes))
         else:
-            _show_by_effect(
-                "Reported side effects", wording.effect_rows(effects), None, _shares(effects)
-            )
+            corrected = [row.corrected for row in effects]
+            bars = {wording.CORRECTED: corrected} if any(corrected) else _shares(effects)
+            _show_by_effect("Reported side effects", wording.effect_rows(effects), None, bars)
         unnamed = wording.unnamed_note(row.effect for row in effects)
-        st.caption(literal(f"{unnamed} {wording.reference_note(summary)}"))
+        found = only_found_by_people(check, effects)
+        st.caption(literal(f"{found} {unnamed} {wording.reference_note(summary)}"))
         if summary.reference_built_in or not summary.in_reference:
             link("vocabulary", "Load a full reference table", icon=":material/library_add:")
     else:
@@ -316,6 +322,7 @@ def _show_second_choice(project: Project, cohort: Cohort) -> None:
 
 VIEWS = {
     "Reported": show_effects,
+    CHECK: show_check,
     "Dose and onset": show_dose_and_onset,
     "Outcomes": show_outcomes,
     "What helps": show_coping,

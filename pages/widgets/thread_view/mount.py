@@ -41,6 +41,11 @@ def show_thread(
     )
 
 
+def show_check_desk(drug: str, *, ruling: bool, results: str) -> None:
+    """The members of a drug's check, one after another. `results` is where to go afterwards."""
+    _mount("check", drug=drug, ruling=ruling, results=results, owner=_owner(current_project()))
+
+
 def show_workbench(options: QueueOptions, *, post_id: int | None = None) -> None:
     """The labelling loop, starting at `post_id` if there is one."""
     project = current_project()

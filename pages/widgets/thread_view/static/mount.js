@@ -2,10 +2,15 @@
 
 import { h } from "./dom.js";
 
-const SCREENS = { reader: "./reader.js", workbench: "./workbench.js", review: "./review.js" };
+const SCREENS = {
+  reader: "./reader.js",
+  workbench: "./workbench.js",
+  review: "./review.js",
+  check: "./check.js",
+};
 const running = new WeakMap();
 
-await Promise.all(["thread.css", "highlights.css", "workbench.css"].map(addStyles));
+await Promise.all(["thread.css", "highlights.css", "workbench.css", "check.css"].map(addStyles));
 
 function addStyles(name) {
   const href = new URL(name, import.meta.url);
