@@ -18,7 +18,7 @@ def test_an_upload_is_questioned_previewed_imported_and_taken_back(page, project
         page.locator("input[type=file]").set_input_files(file)
 
         expect(page.get_by_text("could be the text field")).to_be_visible()
-        page.get_by_role("button", name="Text: body", exact=True).click()
+        page.get_by_role("button", name="Use body as text", exact=True).click()
         page.get_by_text("Day first").click()
         expect(page.get_by_text("Columns left out: content")).to_be_visible()
         more = file | {"name": "more.csv", "buffer": b"id,text\nd,Me too\n"}

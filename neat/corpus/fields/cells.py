@@ -26,7 +26,9 @@ _BOT = re.compile(r"(?i:[-_ \[]bot\]?|-modteam)$|[a-z]Bot$")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _THOUSANDS = re.compile(r"(\d+(?:\.\d+)?) ?k", re.IGNORECASE)
 _MAX_COUNT = 2**31 - 1
-_RATING = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*\d+)?\s*(?:stars?)?", re.I)
+_RATING = re.compile(
+    r"(\d{1,3}(?:[.,]\d+)?(?:e[-+]?0\d?)?)\s*(?:(?:/|out of|of)\s*\d+)?\s*(?:stars?)?", re.I
+)
 
 # A comma before one of these words goes on with the same name: "tablet, extended release".
 _QUALIFIERS = (
@@ -71,7 +73,7 @@ def read_rating(cell: str) -> float | None:
     """The number in "8", "4.5", "8/10" or "4 stars"."""
     if is_missing(cell):
         return None
-    if rating := _RATING.fullmatch(cell.strip()):
+    if rating := _RATING.fullmatch(unicodedata.normalize("NFKC", cell).strip()):
         return float(rating[1].replace(",", "."))
     raise CellError(f"{shown(cell)} is not a rating, such as 8 or 4.5")
 

@@ -88,7 +88,7 @@ _HINTS = {
     ),
     "created_at": (
         "date time timestamp datetime created posted published utc",
-        _POST + "at on of added stamp unix epoch creation sent",
+        _POST + "at on of added stamp unix epoch creation sent parsed",
     ),
     "thanks": (
         "thank like useful helpful vote upvote kudo hug favorite favourite reaction score",
@@ -96,7 +96,7 @@ _HINTS = {
     ),
     "board": ("board forum subforum subreddit community group channel category", "name title sub"),
     "url": ("url link permalink href", _POST + "full"),
-    "drugs": ("drug medicine medication med vaccine", "name url brand generic"),
+    "drugs": ("drug medicine medication med vaccine product brand", "name url generic"),
     "condition": ("condition indication reason diagnosis disease", "name medical for use taking"),
     "rating": ("rating star satisfaction", "overall user review score"),
 }
@@ -108,9 +108,14 @@ _PERSON = "user author member profile account "
 # Prose that is not the post: another's, a leaflet's, or a processed copy.
 _OTHER_TEXT = _PERSON + (
     "bio about signature location parent quote quoted title subject tag sides leaflet html cooked "
-    "clean cleaned processed preprocessed lemma lemmatized token tokenized translation translated"
+    "clean cleaned processed preprocessed lemma lemmatized token tokenized translation translated "
+    "note remark rationale explanation"
 )
-_OTHER_DATES = _PERSON + "joined join registered birth scraped retrieved collected crawled thread"
+# Dates and addresses that are not the post's.
+_OF_ANOTHER = _PERSON + (
+    "joined join registered birth scraped retrieved collected crawled thread "
+    "image photo picture avatar thumbnail media attachment"
+)
 # Short values that repeat and are neither the author nor the thread.
 _DETAILS = (
     "age sex gender label class type kind status state language lang country city location source "
@@ -119,6 +124,9 @@ _DETAILS = (
     "avatar media thumbnail annotator annotation parent rank role split month day"
 )
 _REVIEW_PARTS = {"review", "comment", "effect", "benefit", "experience"}
+_WORDS = {"side", *_REVIEW_PARTS}.union(*(words for _, words in _HINT_WORDS.values()))
+_ANY_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_KNOWN_WORD = re.compile(f"(?:{_ANY_WORD})(?:s(?=$|{_ANY_WORD}))?")
 # RedditExtractoR numbers comments within their thread: 1_2 is the second reply to the first.
 NUMBER_IN_THREAD = re.compile(r"\d{1,5}(?:_\d+)*")
 
@@ -148,7 +156,14 @@ def keys_of(field: str) -> frozenset[str]:
 def name_words(name: str) -> list[str]:
     """In the singular: "sideEffectsReview" is side, effect and review."""
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+", name)
-    return [re.sub(r"(?<=..[^sui])s$", "", word.lower().replace("ies", "y")) for word in words]
+    words = [part for word in map(str.lower, words) for part in _unglued(word) or [word]]
+    return [re.sub(r"(?<=..[^sui])s$", "", re.sub("ies$", "y", word)) for word in words]
+
+
+def _unglued(word: str) -> list[str]:
+    """The words of a name like USEFULCOUNT, if all of them are known."""
+    parts = _KNOWN_WORD.findall(word)
+    return parts if "".join(parts) == word else []
 
 
 def hints_at(field: str, name: str) -> bool:
@@ -165,8 +180,8 @@ def is_other_text(name: str) -> bool:
     return not is_own and _has_word(name, _OTHER_TEXT)
 
 
-def is_another_date(name: str) -> bool:
-    return _has_word(name, _OTHER_DATES)
+def is_about_another(name: str) -> bool:
+    return _has_word(name, _OF_ANOTHER)
 
 
 def is_detail(name: str) -> bool:

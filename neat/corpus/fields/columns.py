@@ -66,6 +66,10 @@ class Layout:
     def used(self) -> set[str]:
         return {name for names in self.columns.values() for name in names}
 
+    @property
+    def is_reviews(self) -> bool:
+        return not self.columns.keys().isdisjoint(("drugs", "condition", "rating"))
+
     def described(self) -> dict[str, str]:
         return {
             name: ("+" if name in self.joined else " or ").join(self.columns[name])
@@ -131,7 +135,7 @@ class Recognition:
         free = self._free(layout)
         for name in open_fields:
             self._take(layout, name, self._by_name(name, free, layout.questions))
-        for name in sorted(open_fields, key=("text", "created_at").__contains__):
+        for name in sorted(open_fields, key=("text", "created_at", "url").__contains__):
             self._take(layout, name, self._by_content(name, layout))
         self._complete(layout, open_fields)
         layout.questions += self._doubts(layout, open_fields)
@@ -184,11 +188,17 @@ class Recognition:
         if field_name == "text":
             return self._texts(free, layout)
         hinted = [name for name in free if naming.hints_at(field_name, name)]
-        if field_name == "created_at":  # a number is a date only under a name that says so
+        # Dates and addresses show what they are, but a number is a date only by its name.
+        if field_name in ("created_at", "url") and field_name not in layout.columns:
             others = [name for name in free if not self._held(name).numbers]
-            hinted += [name for name in others if not naming.is_another_date(name)]
-        elif field_name == "url" and "url" not in layout.columns:
-            hinted += [name for name in free if name.startswith("column ")]
+            hinted += [name for name in others if not naming.is_about_another(name)]
+        elif (
+            field_name == "thread_id" and "url" in layout.columns and "title" not in layout.columns
+        ):
+            shared = [name for name in free if naming.hints_at("url", name)]
+            hinted += [n for n in shared if self._held(n).is_shared and not layout.is_reviews]
+        elif field_name == "board":  # on YouTube, `channel` is the author's
+            hinted = [name for name in hinted if self._held(name).has_few_values]
         elif field_name == "post_id":
             hinted = [name for name in hinted if self._held(name).is_unique]
         elif field_name in ("drugs", "condition"):
@@ -201,13 +211,13 @@ class Recognition:
             name for name in own if naming.hints_at("text", name) and self._fits("text", name)
         ]
         if "text" in layout.columns:
-            return hinted if "drugs" not in layout.columns else []
+            return [] if layout.is_reviews else hinted
         prose = [name for name in (hinted if self._needs_hint else own) if self._held(name).prose]
         prose.sort(key=lambda name: -self._held(name).prose)
         likely = [name for name in prose if name in hinted] or prose or hinted
         rivals = [name for name in likely[1:] if self._clash(name, likely[0])]
         is_close = rivals and 3 * self._held(rivals[0]).prose > self._held(likely[0]).prose
-        if is_close and "drugs" not in layout.columns:
+        if is_close and not layout.is_reviews:
             pair = [name for name in own if name in (likely[0], rivals[0])]
             both = f"both {shown(pair[0])} and {shown(pair[1])} could be the text field"
             layout.questions.append(Question(both, [{"text": n} for n in (*pair, "+".join(pair))]))
@@ -218,7 +228,7 @@ class Recognition:
         columns = layout.columns
         thread_keys = [name_key(name) for name in columns.get("thread_id", ())]
         layout.replies_only = thread_keys in (["postid"], ["parentpostid"], ["submissionid"])
-        if "text" in open_fields and "drugs" in columns:
+        if "text" in open_fields and layout.is_reviews:
             self._join_review(layout)
         if "title" in open_fields and "text" in columns and self._only_replies(layout):
             columns.pop("title", None)  # it is the title of the post that they answer
@@ -272,7 +282,7 @@ class Recognition:
                     more = f"{shown(name)} holds more prose than the text, {shown(current[0])}"
                     yield Question(more, answers)
         missing = [name for name in open_fields if name not in layout.columns]
-        if "drugs" in layout.columns or layout.columns.keys() & {"parent_id", "url"}:
+        if layout.is_reviews or layout.columns.keys() & {"parent_id", "url"}:
             missing = [name for name in missing if name != "thread_id"]  # there is another way
         for name in (name for name in free if not naming.is_detail(name)):
             held, is_id = self._held(name), name_words(name)[-1:] in (["id"], ["url"], ["link"])

@@ -12,7 +12,7 @@ _JUDGED_CELLS = 40
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 _ADDRESS = re.compile(r"(?:https?://|www\.|/\w)\S+")
 _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?", re.IGNORECASE)
-_HANDLE = re.compile(r"(?=.*[^\W\d])[\w.@#-]{3,64}")
+_HANDLE = re.compile(r"(?=.*[^\W\d])[\w.@#-]{3,64}|[A-Z]\w+(?: [A-Z][\w.'-]*){1,2}")
 _WORD = re.compile(r"[^\W\d_]{2,}\S*(?:\s+|$)")
 _STRUCTURED = re.compile(r"""\[[{'"]|\{['"]""")
 
@@ -54,7 +54,7 @@ class Contents:
         self.filled = [cell.strip() for cell in cells if not is_missing(cell)]
         self.distinct = list(dict.fromkeys(self.filled))
 
-    def _mostly(self, test: Callable[[str], object], share: float = 0.6) -> bool:
+    def _mostly(self, test: Callable[[str], object], share: float = 0.5) -> bool:
         judged = self.filled[:: len(self.filled) // _JUDGED_CELLS + 1]
         return bool(judged) and sum(bool(test(cell)) for cell in judged) >= share * len(judged)
 
@@ -72,6 +72,14 @@ class Contents:
     @property
     def is_unique(self) -> bool:
         return len(self.distinct) == self.rows
+
+    @property
+    def is_shared(self) -> bool:
+        return len(self.distinct) < len(self.filled) == self.rows
+
+    @property
+    def has_few_values(self) -> bool:
+        return len(self.distinct) <= max(5, self.rows // 3)
 
     @property
     def groups_rows(self) -> bool:

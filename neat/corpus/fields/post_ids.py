@@ -70,7 +70,9 @@ class IdColumns:
         posts, threads, _ = self._typed(block)
         # Reddit writes "t3_abc" where it refers to the post whose own id is "abc".
         self._reddit_names = self._from_reddit or not any(map(_REDDIT_NAME.fullmatch, posts))
-        are_replies = self._layout.replies_only or (self._by_address and "" not in posts[:1])
+        # RedditExtractoR's numbers start again in each thread, even if the file has only one.
+        is_path = self._by_address and ("_" in "".join(posts) or "/" not in "".join(threads))
+        are_replies = self._layout.replies_only or (is_path and posts[0] == "1")
         if _restart_in_each_thread(posts, threads) or (
             are_replies and all(threads) and _are_numbers(posts)
         ):
@@ -87,6 +89,8 @@ class IdColumns:
         if not addresses or "thread_id" in columns or columns.keys() & {"rating", "condition"}:
             return False
         pages = list(map(_page, addresses))
+        if pages.count("") > len(pages) // 10:
+            return False  # these are links in the posts
         titles = self._layout.cells(block, "title") or [""] * len(pages)
         titled = {(p, t.removeprefix("Re: ")) for p, t in zip(pages, titles, strict=True) if t}
         if len(titled) > len(dict(titled)) * 1.2:

@@ -94,12 +94,10 @@ def column_question(choices: Choices, question: ColumnQuestionError) -> None:
     st.warning(literal(f"{question.file}: {question.question}."), icon=":material/help:")
     row = st.container(horizontal=True)
     for number, columns in enumerate(question.answers):
-        parts = (
-            f"{FIELD_TITLES[name]}: {column.replace('+', ' and ') or 'none'}"
-            for name, column in columns.items()
-        )
+        titles = {FIELD_TITLES[name].lower(): column for name, column in columns.items()}
+        parts = (f"{c.replace('+', ' and ')} as {t}" if c else f"no {t}" for t, c in titles.items())
         key = f"{choices.key}-answer-{number}"
-        row.button(literal(", ".join(parts)), key=key, on_click=answer, args=(columns,))
+        row.button(literal(f"Use {', '.join(parts)}"), key=key, on_click=answer, args=(columns,))
 
 
 def column_choices(project: Project, choices: Choices, files: list[FileReport]) -> None:

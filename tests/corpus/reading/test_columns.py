@@ -130,6 +130,20 @@ def test_an_answer_can_be_pasted_into_a_shell_and_names_its_file_among_several(r
             {"text": "benefitsReview+sideEffectsReview", "drugs": "urlDrugName"},
         ),
         (
+            "UNIQUEID,URLDRUGNAME,BENEFITSREVIEW,SIDEEFFECTSREVIEW,USEFULCOUNT\n7,zinc,Good,Rash,2",
+            {"text": "BENEFITSREVIEW+SIDEEFFECTSREVIEW", "drugs": "URLDRUGNAME",
+             "post_id": "UNIQUEID", "thanks": "USEFULCOUNT"},
+        ),
+        (
+            "Rating,Side Effects,Comments\n2,Nausea,Never again.",
+            {"text": "Side Effects+Comments", "rating": "Rating"},
+        ),
+        (
+            "text,url,post_url\na,https://f.test/1,https://f.test/p\nb,https://f.test/2,https://f.test/p",
+            {"text": "text", "url": "url", "thread_id": "post_url"},
+        ),
+        ("text,avatar,page\na,/img/a.png,https://f.test/p", {"text": "text", "url": "page"}),
+        (
             "Medication,Reason,Side Effects,Comment\nzinc,acne,Nausea,Never again.",
             {"text": "Side Effects+Comment", "drugs": "Medication", "condition": "Reason"},
         ),
@@ -143,6 +157,16 @@ def test_columns_are_judged_by_what_they_hold(read, content, mapping):
 def test_every_column_that_is_left_out_is_listed_unless_it_is_empty(read):
     (post,) = read("text,body,age,blank,adr\nthis,that,40,,1\n", labels={"adr": "adr"})
     assert (post.text, read.log.files[0].left_out) == ("this", ["body", "age"])
+
+
+def test_a_row_of_data_with_words_like_column_names_is_not_the_header(read):
+    assert [post.text for post in read("n,a,b,text\n1,forum,drug,Ill\n")] == ["Ill"]
+
+
+def test_notes_beside_labels_are_not_the_posts_text(read):
+    file = read.write("work.csv", f"post_id,adr,notes\np,yes,{LONG}\n")
+    (batch,) = read.batches(file, labels={"adr": "adr"})
+    assert (batch.posts, len(batch.annotations)) == ([], 1)
 
 
 def test_columns_can_be_joined_and_named_by_position(read):
