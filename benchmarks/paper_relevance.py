@@ -3,7 +3,7 @@
     python -m benchmarks.paper_relevance --data DIR [--bert short|paper] [--cache DIR]
 
 The embedding models take a few minutes. DistilBERT adds about 25 minutes on one core with the
-short recipe, and many hours with the paper's. With --cache, a stopped run resumes.
+short setup, and many hours with the paper's. With --cache, a stopped run resumes.
 """
 
 import argparse
@@ -22,8 +22,8 @@ from neat.relevance.evaluation.cross_validation import MEASURES, FoldResult, Mod
 from neat.relevance.evaluation.folds import thread_folds
 from neat.relevance.evaluation.metrics import confusion
 from neat.relevance.paper.dialogue_acts import ACTS, act_shares
-from neat.relevance.paper.distilbert import Recipe
-from neat.relevance.paper.kinds import paper_models
+from neat.relevance.paper.distilbert import BertSetup
+from neat.relevance.paper.models import paper_models
 from neat.relevance.paper.structure import clustering
 from neat.relevance.paper.thread_features import positions, thread_order
 from neat.text.encoders.sentence import load_encoder
@@ -31,7 +31,7 @@ from neat.workflows.storage.array_files import load_arrays, save_arrays
 
 Arrays = dict[str, np.ndarray]
 
-RECIPES = {"short": Recipe(epochs=(1,), frozen_layers=3, words=64), "paper": Recipe()}
+SETUPS = {"short": BertSetup(epochs=(1,), frozen_layers=3, words=64), "paper": BertSetup()}
 
 
 def remembered(folder: Path, key: str, compute: Callable[[], Arrays]) -> Arrays:
@@ -58,7 +58,7 @@ def cross_validate(
         for name, kind in kinds.items():
             model = kind.fit(posts.take(learn), data.labels[learn], training)
             predicted = model.scores(test) >= model.threshold
-            results[fold][name] = FoldResult(predicted, model.settings())
+            results[fold][name] = FoldResult(predicted=predicted, settings=model.settings())
     return compare(data.labels, folds, results)
 
 
@@ -95,11 +95,11 @@ def print_advice_tag(data: LabelledSet) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--bert", choices=RECIPES, help="also run the DistilBERT models")
+    parser.add_argument("--bert", choices=SETUPS, help="also run the DistilBERT models")
     parser.add_argument("--cache", type=Path, help="keeps embeddings and fine-tuned folds")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    kinds = paper_models(RECIPES[options.bert or "paper"])
+    kinds = paper_models(SETUPS[options.bert or "paper"])
     chosen = {name: kind for name, kind in kinds.items() if options.bert or "bert" not in name}
     data = misinformation(options.data)
     print_structure(data)

@@ -3,28 +3,25 @@
     python -m benchmarks.relevance TASK... --data DIR [--cadec DIR] [--split dev] [--cache DIR]
 
 Tasks: misinformation, cadec, cadec-labels, advice and forums. `--model tuned` fine-tunes, which
-takes minutes. Choose settings with `--split dev`, and never on `forums`.
+takes minutes. Choose settings with `--split dev`.
 """
 
 import argparse
-import csv
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import relevance_data as sets
-from benchmarks.forums import FORUMS, read_forum
 from neat.annotation.strategies import Strategy
 from neat.progress import silent
-from neat.relevance.classifier import UNLABELLED, Training
-from neat.relevance.evaluation.cross_validation import Fold, compare, run_fold
+from neat.relevance.classifier import Training
+from neat.relevance.evaluation.cross_validation import FoldTask, compare, run_fold
 from neat.relevance.evaluation.folds import thread_folds
-from neat.relevance.evaluation.metrics import Accuracy, accuracy, confusion, precision_recall_curve
+from neat.relevance.evaluation.metrics import Accuracy, accuracy, confusion
 from neat.relevance.evaluation.replays import Replayer
-from neat.relevance.kinds import fit_model
-from neat.relevance.starter import starter_examples
+from neat.workflows.labels import get_target
+from neat.workflows.scores import load_scores
 
-FORUM_LABELS = Path(__file__).parent / "data" / "forum_labels.csv"
 STOPS = (0, 50, 100, 200, 300, 400, 600, 800)
 
 
@@ -44,7 +41,7 @@ def misinformation(options: argparse.Namespace) -> None:
         folds = thread_folds(data.texts, data.threads, data.labels, seed=seed)
         training = Training("", seed, silent)
         results = {
-            fold: run_fold(Fold(posts, data.labels, folds == fold, [options.model], training))
+            fold: run_fold(FoldTask(posts, data.labels, folds == fold, [options.model], training))
             for fold in range(10)
         }
         means.append(compare(data.labels, folds, results)[options.model].f1)
@@ -65,9 +62,8 @@ def cadec_labels(options: argparse.Namespace) -> None:
     """The queue picks from the training split. Five seeds."""
     train, test = (sets.cadec_lines(options.cadec, split) for split in ("train", options.split))
     both = train.followed_by(test)
-    starter = starter_examples().for_target("adr", starter_examples().vectors)
     pool = np.arange(len(train.texts))
-    replayer = Replayer(both.posts(options.encode), both.labels, pool, starter)
+    replayer = Replayer(both.posts(options.encode), both.labels, pool, "adr")
     print("CADEC lines, F1 after", *STOPS, "labels")
     for strategy in (Strategy.LEARN, Strategy.RANDOM):
         curves = [
@@ -77,23 +73,16 @@ def cadec_labels(options: argparse.Namespace) -> None:
 
 
 def forums(options: argparse.Namespace) -> None:
-    """The model-labelled posts, scored as in a new project: from the starter examples alone."""
-    with FORUM_LABELS.open(newline="", encoding="utf-8") as file:
-        rows = list(csv.DictReader(file))
-    texts = {(f, r["post_id"]): r["text"] for f in FORUMS for r in read_forum(options.data, f)}
-    nothing = np.full(len(rows), UNLABELLED, dtype=np.int8)
-    chosen = [texts[row["forum"], row["post_id"]] for row in rows]
-    posts = sets.LabelledSet(chosen, nothing, np.arange(len(rows))).posts(options.encode)
-    at_random = np.array([row["stratum"] == "random" for row in rows])
-    for target in ("adr", "coping"):
-        labels = np.array([{"yes": 1, "no": 0}.get(row[target], UNLABELLED) for row in rows])
-        model = fit_model("fast", posts, nothing, Training(target, 0, silent))
-        scores, known = model.scores(posts), labels >= 0
-        for name, part in (("all", known), ("random stratum", known & at_random)):
-            counts = confusion(labels[part], scores[part] >= model.threshold)
-            show(f"{target}, {name}", accuracy(counts))
-        average = precision_recall_curve(labels[known], scores[known]).average_precision
-        print(f"{target}: average precision {average:.3f}, by chance {labels[known].mean():.3f}")
+    """Model-labelled forum posts, scored in a new project that has no labels."""
+    pairs: dict[str, list[tuple[bool, bool]]] = {"adr": [], "coping": []}
+    for posts in sets.labelled_reports(options.data, options.split).values():
+        with sets.read_project([row for row, _ in posts]) as project:
+            for target, found in pairs.items():
+                scores = load_scores(project, get_target(project, target).id)
+                predicted = scores.values[1:] >= scores.threshold
+                found += zip((answers[target] for _, answers in posts), predicted, strict=True)
+    for target, found in pairs.items():
+        show(target, accuracy(confusion(*np.array(found).T)))
 
 
 def main() -> None:

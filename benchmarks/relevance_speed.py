@@ -17,7 +17,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-from neat.relevance.features.post_vectors import post_vectors
+from neat.relevance.classifier import post_vectors
 from neat.workflows.annotating import answer_post
 from neat.workflows.classifiers.embeddings import store_vectors
 from neat.workflows.classifiers.retraining import update_relevance

@@ -18,7 +18,15 @@ from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal
 
-VIEWS = ("Accuracy", "Threshold", "Likely mistakes", "History", "Compare", "Threads")
+VIEWS = (
+    "Accuracy",
+    "Threshold",
+    "Likely mistakes",
+    "Learning curve",
+    "History",
+    "Compare",
+    "Threads",
+)
 
 
 def render() -> None:
@@ -76,6 +84,9 @@ def _view(project: Project, target: Target, view: str | None, history: list[Mode
             relevance_accuracy.show_threshold(project, target)
         case "Likely mistakes":
             relevance_accuracy.show_mistakes(project, target)
+        case "Learning curve":
+            current = next(model for model in history if model.current)
+            relevance_history.show_learning_curve(project, target, current)
         case "History":
             relevance_history.show_history(project, target, history)
         case "Compare":
@@ -96,14 +107,19 @@ def _no_model(target: Target) -> None:
 
 
 def _description(target: Target, model: ModelSummary) -> str:
-    sources = [f"{counted(model.labels, 'label')} ({model.positives:,} yes)"] * bool(model.labels)
-    sources += ["the built-in examples"] * bool(model.settings.get("starter"))
-    reading = ""
-    if "context" in model.settings:
-        own = "words and meaning" if model.encoder else "words, until the posts are embedded"
-        around = ", and the posts around it" if model.settings["context"] else ""
-        reading = f" It goes by a post's {own}{around}."
-    return (
-        f"**{literal(target.title)}** is scored by model {model.version} ({literal(model.kind)}), "
-        f"which learned from {' and '.join(sources)}.{reading}"
+    scored = (
+        f"**{literal(target.title)}** is scored by model {model.version} ({literal(model.kind)})"
     )
+    if not model.labels:
+        return f"{scored}. With no labels yet, it goes by what the built-in reader found in a post."
+    labels = f"{counted(model.labels, 'label')} ({model.positives:,} yes)"
+    learned = f"{scored}, which learned from {labels}."
+    if "context" not in model.settings:
+        return learned
+    inputs = {
+        "the reader's findings": model.settings.get("reader"),
+        "the post's words": True,
+        "its meaning": model.encoder,
+        "the posts around it": model.settings["context"],
+    }
+    return f"{learned} It weighs: {', '.join(name for name, used in inputs.items() if used)}."

@@ -21,6 +21,7 @@ from neat.cli.base import (
     working,
 )
 from neat.errors import NeatError
+from neat.plain_data import plain
 
 classifier = command_group("classifier", "List, restore and adjust the post classifiers.")
 
@@ -68,8 +69,8 @@ def evaluate_relevance(
     as_json: JsonOption = False,
 ) -> None:
     """Cross-validate classifiers on a target's labels, in ten folds by thread."""
-    from neat.intervals import p_value
     from neat.workflows import evaluate_relevance as workflow
+    from neat.workflows.relevance_report import evaluation_table
 
     opened = open_project(project)
     with working(opened, "Comparing classifiers", scheduler=scheduler) as progress:
@@ -79,20 +80,8 @@ def evaluate_relevance(
     if as_json:
         return print_json(found)
     print_line(f"{found.labels:,} labels, {found.positives:,} yes. Means of {found.folds} folds.\n")
-    rows = [
-        [
-            name,
-            m.f1,
-            m.precision,
-            m.recall,
-            f"{m.pooled.f1:.3f}",
-            m.p_values and p_value(m.p_values["f1"]),
-        ]
-        for name, m in found.models.items()
-    ]
-    baseline = ["always yes", found.baseline_f1, found.positives / found.labels, 1.0, None, None]
-    headers = ["model", "F1", "precision", "recall", "F1 of all posts (95%)", "p against the first"]
-    return print_table(headers, [*rows, baseline])
+    rows = evaluation_table(plain(found))
+    return print_table(list(rows[0]), [list(row.values()) for row in rows])
 
 
 @app.command()
@@ -156,12 +145,44 @@ def history(
             model.kind,
             f"{datetime.fromtimestamp(model.created_at, UTC):%Y-%m-%d %H:%M}",
             model.labels,
+            f"{model.threshold:.2f}",
             *(sample and f"{sample.f1:.2f}" for sample in (model.audit, model.all_labels)),
         ]
         for model in found
     )
-    headers = ["version", "", "model", "trained (UTC)", "labels", "F1, audit", "F1, all"]
+    headers = [
+        "version",
+        "",
+        "model",
+        "trained (UTC)",
+        "labels",
+        "threshold",
+        "F1, audit",
+        "F1, all",
+    ]
     return print_table(headers, rows)
+
+
+@classifier.command()
+def curve(
+    target: TargetOption = "adr", project: ProjectOption = None, as_json: JsonOption = False
+) -> None:
+    """Show F1 with fewer labels, and whether more are likely to help."""
+    from neat.workflows.classifiers.explain import learning_curve
+    from neat.workflows.classifiers.models import threshold_in_use
+    from neat.workflows.relevance_report import label_outlook, measuring_sample
+
+    opened = open_project(project)
+    name, _ = measuring_sample(opened, target)
+    points = {size: each.sample(name) for size, each in learning_curve(opened, target).items()}
+    in_use = threshold_in_use(opened, target)
+    found = {size: each.accuracy(in_use) for size, each in points.items()}
+    outlook = label_outlook(points, in_use)
+    if as_json:
+        return print_json({"sample": name, "threshold": in_use, "curve": found, "outlook": outlook})
+    rows = ([size, each.f1, each.baseline_f1] for size, each in found.items())
+    print_table(["labels", f"F1 on {name} labels", "always yes"], rows)
+    return print_line(f"\n{outlook}")
 
 
 @classifier.command()

@@ -1,11 +1,11 @@
 """What members do about a side effect, with similar wordings counted as one strategy."""
 
-import re
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from neat.intervals import Estimate, wilson
+from neat.text.lexicon.stems import word_stem
 from neat.text.vocabulary import word_key
 
 SIMILAR = 0.6
@@ -22,7 +22,6 @@ _CONTRAST_WORDS = """
     after avoid before cut decrease down evening high higher increase less low lower morning never
     night no not raise reduce skip stop up without
 """
-_ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s)$")
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,7 @@ def group_wordings(counts: Mapping[str, int], known: Container[str] = ()) -> dic
 
 
 def _stems(wording: str) -> frozenset[str]:
-    words = (word for word in word_key(wording).split() if word not in _FILLERS)
-    return frozenset(re.sub(r"(.)\1$", r"\1", _ENDING.sub("", word)) for word in words)
+    return frozenset(word_stem(word) for word in word_key(wording).split() if word not in _FILLERS)
 
 
 _CONTRASTS = _stems(_CONTRAST_WORDS)

@@ -13,14 +13,14 @@ NEWTON_STEPS = 25
 
 
 @dataclass(frozen=True)
-class Prior:
+class WeightPrior:
     """A normal distribution for each weight."""
 
     means: tuple[float, ...]
     spreads: tuple[float, ...]
 
 
-def fit_logistic(inputs: np.ndarray, labels: np.ndarray, prior: Prior) -> np.ndarray:
+def fit_logistic(inputs: np.ndarray, labels: np.ndarray, prior: WeightPrior) -> np.ndarray:
     """The most probable weights."""
     means, precision = np.array(prior.means), np.array(prior.spreads) ** -2.0
     weights = np.zeros(len(means))  # from here, Newton's steps do not overshoot
@@ -36,7 +36,7 @@ def fit_logistic(inputs: np.ndarray, labels: np.ndarray, prior: Prior) -> np.nda
 
 
 def held_out_logits(
-    inputs: np.ndarray, labels: np.ndarray, folds: np.ndarray, prior: Prior
+    inputs: np.ndarray, labels: np.ndarray, folds: np.ndarray, prior: WeightPrior
 ) -> np.ndarray:
     """Each row's log-odds under weights fitted on the other folds."""
     logits = np.zeros(len(labels), dtype=np.float32)
@@ -44,6 +44,25 @@ def held_out_logits(
         inside = folds == fold
         logits[inside] = inputs[inside] @ fit_logistic(inputs[~inside], labels[~inside], prior)
     return logits
+
+
+def fit_blend(
+    own: np.ndarray, other: np.ndarray, labels: np.ndarray, folds: np.ndarray, prior: WeightPrior
+) -> tuple[np.ndarray, np.ndarray]:
+    """Weigh a constant and two models' held-out log-odds. Gives the blend's held-out ones too.
+
+    Labels with NaN in `other` are left out, and get NaN.
+    """
+    known = ~np.isnan(other)
+    inputs = np.column_stack([np.ones(len(own)), own, other])[known]
+    held_out = np.full(len(own), np.nan, dtype=np.float32)
+    held_out[known] = held_out_logits(inputs, labels[known], folds[known], prior)
+    return fit_logistic(inputs, labels[known], prior), held_out
+
+
+def blended(weights: np.ndarray, own: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """Posts that the other model has not read yet keep their own log-odds."""
+    return np.where(np.isnan(other), own, weights[0] + weights[1] * own + weights[2] * other)
 
 
 def log_losses(labels: np.ndarray, logits: np.ndarray) -> np.ndarray:

@@ -1,57 +1,97 @@
-"""The classifier that retrains while people label.
+"""The classifier that retrains while people label, as projects, evaluations and replays all fit it.
 
-A linear model scores each post from its words, and from its vector too once it has one. Either
-score is calibrated on held-out labels, so posts with and without a vector stay comparable. The
-scores of neighbouring posts join in where validation shows that they help.
+1. A linear model scores each post from its words, and from its vector too once it has one.
+2. Held-out labels calibrate either score, and add the neighbouring posts' where that helps.
+3. For a built-in target the result is blended with the reader's probability, which at first has
+   all the weight. A fine-tuned encoder, if there is one, is blended in last.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
+from scipy.sparse import vstack
+from scipy.special import expit, log_expit, logit
 
-from neat.relevance.calibration import Prior, clearly_better, fit_logistic, held_out_logits
-from neat.relevance.evaluation.folds import assign_folds
+from neat.relevance.calibration import (
+    WeightPrior,
+    blended,
+    clearly_better,
+    fit_blend,
+    fit_logistic,
+    held_out_logits,
+)
+from neat.relevance.classifier import NOBODY, PREVIOUS, Posts, thread_neighbours
+from neat.relevance.evaluation.folds import assign_folds, thread_groups
 from neat.relevance.evaluation.metrics import best_threshold
-from neat.relevance.features.context import NOBODY, PREVIOUS
 from neat.relevance.linear import Features, Linear, RawScores, fit_linear
+from neat.relevance.starter import THRESHOLD, Starter, starter_for
+from neat.relevance.word_features import word_features
 
 FOLDS = 5
 CONTEXT_FROM = 100
-# Starter examples count half once the project has this many labels of its rarer answer.
+# Vectors are used once this share of the labelled posts has one.
+EMBEDDED_SHARE = 0.9
+# The starter counts half once the project has this many labels of its rarer answer.
 STARTER_HALF_LIFE = 12
 # Calibration weighs a constant, the post's score and its four cues. In context it also weighs
 # whether the post opens its thread, and the scores of its three neighbours.
 USUAL_WEIGHTS = (0.0, 3.7, 0.0, 0.0, 0.0, 0.0)
 SPREADS = (0.5, 0.3, 0.15, 0.2, 0.3, 0.3)
 CONTEXT_SPREADS = (1.0, 0.5, 0.5, 0.5)
+# A blend weighs a constant, the log-odds so far, and the reader's or the fine-tuned encoder's.
+READER_PRIOR = WeightPrior((0.0, 0.0, 1.0), (0.4, 0.25, 0.2))
+TUNED_PRIOR = WeightPrior((0.0, 0.5, 0.35), (0.3, 0.2, 0.15))
+# Posts in which the reader found nothing start below this, and so below all that it did find.
+NOTHING_FOUND = 0.15
 
 
-@dataclass(frozen=True)
-class Examples:
-    """Labelled posts, among at least their neighbours in the thread."""
+class PostSource(Protocol):
+    """A forum's posts by row, held in memory or read from a project's files."""
 
-    features: Features
-    rows: np.ndarray  # of the labelled posts in `features`
-    labels: np.ndarray
-    groups: np.ndarray  # posts of one group are held out together
-    neighbours: np.ndarray  # rows in `features`, as `thread_neighbours` gives them
+    @property
+    def threads(self) -> np.ndarray: ...
+
+    @property
+    def neighbours(self) -> np.ndarray:
+        """As `thread_neighbours` gives them."""
+
+    @property
+    def chances(self) -> np.ndarray:
+        """The reader's probabilities for the target: 0 for no finding, NaN if it cannot say."""
+
+    def texts(self, rows: np.ndarray) -> Sequence[str]: ...
+
+    def features(self, rows: np.ndarray) -> Features: ...
+
+    def raw_scores(self, linear: Linear) -> RawScores: ...
 
 
-@dataclass(frozen=True)
-class Starter:
-    """Examples from outside the project."""
+class PostsInMemory:
+    def __init__(self, posts: Posts) -> None:
+        self.threads, self.neighbours = posts.threads, thread_neighbours(posts.threads)
+        self.chances = np.full(len(posts), np.nan) if posts.chances is None else posts.chances
+        middle = posts.vectors if posts.middle_vectors is None else posts.middle_vectors
+        self._all = Features(word_features(posts.texts), np.hstack([middle, posts.vectors]))
+        self._texts = posts.texts
 
-    features: Features
-    labels: np.ndarray
-    calibration: np.ndarray  # weights for either head, for want of the project's own labels
+    def texts(self, rows: np.ndarray) -> Sequence[str]:
+        return [self._texts[row] for row in rows]
+
+    def features(self, rows: np.ndarray) -> Features:
+        return Features(self._all.words[rows], self._all.vectors[rows])
+
+    def raw_scores(self, linear: Linear) -> RawScores:
+        return linear.scores(self._all)
 
 
 @dataclass(frozen=True)
 class FastModel:
     linear: Linear
     calibration: np.ndarray  # a row of weights for each head
+    reader_blend: np.ndarray
+    tuned_blend: np.ndarray
 
     @property
     def uses_vectors(self) -> bool:
@@ -61,94 +101,142 @@ class FastModel:
     def uses_context(self) -> bool:
         return bool(np.abs(self.calibration[-1, len(SPREADS) :]).max() > 0)
 
-    def logits(self, raw: RawScores, neighbours: np.ndarray) -> np.ndarray:
-        """The log-odds of each post. `neighbours` holds rows of `raw`."""
+    def logits(self, posts: PostSource, tuned: np.ndarray | None = None) -> np.ndarray:
+        """The log-odds of each post. `tuned` holds the fine-tuned encoder's, NaN where unread."""
+        raw, neighbours = posts.raw_scores(self.linear), posts.neighbours
         scores = raw.best[:, 0]
-        by_head = (
-            _inputs(scores, raw, slice(None), scores[neighbours], neighbours) @ self.calibration.T
-        )
-        return np.where(raw.embedded, by_head[:, -1], by_head[:, 0])
+        by_head = _inputs(scores, raw.cues, scores[neighbours], neighbours) @ self.calibration.T
+        own = np.where(raw.embedded, by_head[:, -1], by_head[:, 0])
+        logits = blended(self.reader_blend, own, _reader_logits(posts.chances, own))
+        return logits if tuned is None else blended(self.tuned_blend, logits, tuned)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        linear = {field.name: getattr(self.linear, field.name) for field in fields(Linear)}
-        return {**linear, "calibration": self.calibration}
+        parts = (self.linear, self)
+        found = {field.name: getattr(part, field.name) for part in parts for field in fields(part)}
+        return {name: array for name, array in found.items() if name != "linear"}
 
     @classmethod
     def restore(cls, arrays: Mapping[str, np.ndarray]) -> "FastModel":
-        return cls(Linear(*(arrays[field.name] for field in fields(Linear))), arrays["calibration"])
+        linear = Linear(*(arrays[field.name] for field in fields(Linear)))
+        return cls(linear, arrays["calibration"], arrays["reader_blend"], arrays["tuned_blend"])
 
 
 @dataclass(frozen=True)
 class FastFit:
+    """A model, and what cross-validation made of each of its labels."""
+
     model: FastModel
-    held_out: np.ndarray  # each label's log-odds from a model that never saw its thread
-    folds: np.ndarray
+    rows: np.ndarray
+    held_out: np.ndarray  # log-odds from a model that never saw the label's thread
+    starter_weight: float  # from 1 before the first label towards 0; always 0 without a starter
+
+    def threshold(self, scores: np.ndarray) -> float:
+        """Where F1 is expected to be highest over these posts, if their probabilities are right.
+
+        Unlike a search over the labels it does not jump about, nor depend on which posts the queue
+        picked. A model is overconfident about its own examples, so those count as held out.
+        """
+        honest = scores.copy()
+        honest[self.rows] = expit(self.held_out)
+        honest = honest[np.isfinite(honest)]
+        sample = honest[:: 1 + len(honest) // 20_000]
+        found = float(np.clip(best_threshold(sample, sample), 0.1, 0.5)) if len(sample) else 0.5
+        return round(found + self.starter_weight * (THRESHOLD - found), 2)
 
 
-def fit_fast(examples: Examples, starter: Starter | None = None, *, seed: int = 0) -> FastFit:
-    labels = examples.labels
-    folds = assign_folds(examples.groups, labels, FOLDS, seed)
-    trust = STARTER_HALF_LIFE / (STARTER_HALF_LIFE + np.bincount(labels, minlength=2).min())
-    means = np.array([USUAL_WEIGHTS] * 2)
-    if starter is not None:
-        means += trust * (starter.calibration - means)
-    linear = _fit_with_folds(examples, folds, starter, trust)
-    raw = linear.scores(examples.features)
-    from_words = _held_out_inputs(raw.from_words, raw, examples, folds)
-    word_head, held_out = _calibrate(from_words, labels, folds, means[0])
-    rows = raw.embedded[examples.rows]
-    best = _held_out_inputs(raw.best, raw, examples, folds)[rows]
-    joint_head, held_out[rows] = _calibrate(best, labels[rows], folds[rows], means[1])
-    heads = [word_head, joint_head][: len(linear.intercepts)]
-    return FastFit(FastModel(linear.column(FOLDS), np.stack(heads)), held_out, folds)
+def can_learn(labels: np.ndarray, built_in: str | None) -> bool:
+    return starter_for(built_in) is not None or len(np.unique(labels)) == 2
 
 
-def default_threshold(scores: np.ndarray, rows: np.ndarray, held_out: np.ndarray) -> float:
-    """Where F1 is expected to be highest over all posts, if their probabilities are right.
+def fit_fast(
+    posts: PostSource,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    built_in: str | None,
+    *,
+    tuned: np.ndarray | None = None,
+    seed: int = 0,
+) -> FastFit:
+    """Learn from the labels of these rows.
 
-    Unlike a search over the labels it does not jump about, nor depend on which posts the queue
-    picked. A model is overconfident about its own examples, so those `rows` count with their
-    held-out log-odds.
+    `tuned` holds a fine-tuned encoder's log-odds for each label, NaN in the threads that it learned
+    from. Those labels then have no held-out log-odds.
     """
-    honest = scores.copy()
-    honest[rows] = expit(held_out)
-    honest = honest[np.isfinite(honest)]
-    sample = honest[:: 1 + len(honest) // 20_000]
-    return float(np.clip(best_threshold(sample, sample), 0.1, 0.5)) if len(sample) else 0.5
+    labels, starter = labels.astype(np.int8), starter_for(built_in)
+    groups = thread_groups(posts.texts(rows), posts.threads[rows], labels)
+    folds = assign_folds(groups, labels, FOLDS, seed)
+    weight = STARTER_HALF_LIFE / (STARTER_HALF_LIFE + np.bincount(labels, minlength=2).min())
+    means = np.array(USUAL_WEIGHTS)
+    if starter:
+        means += weight * (starter.calibration - means)
+    linear = _fit_with_folds(posts.features(rows), labels, folds, starter, weight)
+    calibration, own = _calibrate_heads(linear, posts, rows, labels, folds, means)
+    read = _reader_logits(posts.chances[rows], own)
+    reader_blend, held_out = fit_blend(own, read, labels, folds, READER_PRIOR)
+    held_out, tuned_blend = np.where(np.isnan(read), own, held_out), np.array(TUNED_PRIOR.means)
+    if tuned is not None:
+        tuned_blend, held_out = fit_blend(held_out, tuned, labels, folds, TUNED_PRIOR)
+    model = FastModel(linear.column(FOLDS), calibration, reader_blend, tuned_blend)
+    return FastFit(model, rows, held_out, float(weight) if starter else 0)
+
+
+def _reader_logits(chances: np.ndarray, own: np.ndarray) -> np.ndarray:
+    """Where the reader found nothing, the post's own log-odds decide the order."""
+    nothing = np.float32(logit(NOTHING_FOUND)) + log_expit(own)
+    return np.where(chances == 0, nothing, logit(chances.clip(0.001, 0.999)))
 
 
 def _fit_with_folds(
-    examples: Examples, folds: np.ndarray, starter: Starter | None, trust: float
+    features: Features,
+    labels: np.ndarray,
+    folds: np.ndarray,
+    starter: Starter | None,
+    weight: float,
 ) -> Linear:
-    """Column `FOLDS` of the result has learned from everything."""
-    features, labels = examples.features.take(examples.rows), examples.labels
-    if starter is not None:
-        features, labels = features.followed_by(starter.features), np.append(labels, starter.labels)
+    """A column for each fold left out, and column `FOLDS`, which has learned from everything."""
+    words, vectors = features.words, features.vectors
+    if features.embedded.sum() < EMBEDDED_SHARE * len(labels):
+        vectors = vectors[:, :0]
+    if starter:
+        words = vstack([words, starter.words], format="csr")
+        vectors = np.pad(vectors, ((0, len(starter.labels)), (0, 0)))
+        labels = np.append(labels, starter.labels)
     foreign = np.arange(len(labels)) >= len(folds)
     included = np.ones((len(labels), FOLDS + 1), dtype=bool)
     included[np.arange(len(folds)), folds] = False
-    weights = np.where(foreign, trust, 1.0)
-    return fit_linear(features, labels, included, weights=weights, foreign=foreign)
+    weights = np.where(foreign, weight, 1.0)
+    return fit_linear(Features(words, vectors), labels, included, weights=weights, foreign=foreign)
 
 
-def _held_out_inputs(
-    by_fold: np.ndarray, raw: RawScores, examples: Examples, folds: np.ndarray
-) -> np.ndarray:
-    rows, neighbours = examples.rows, examples.neighbours
-    around = by_fold[neighbours, folds[:, None]]
-    return _inputs(by_fold[rows, folds], raw, rows, around, neighbours)
+def _calibrate_heads(
+    linear: Linear,
+    posts: PostSource,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    folds: np.ndarray,
+    means: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each head's weights, and each label's held-out log-odds from the best head that applies."""
+    neighbours = posts.neighbours[rows]
+    needed = np.union1d(rows, neighbours[neighbours != NOBODY])
+    raw = linear.scores(posts.features(needed))
+    own, around = np.searchsorted(needed, rows), np.searchsorted(needed, neighbours)
+    heads = [(raw.from_words, np.ones(len(rows), dtype=bool)), (raw.best, raw.embedded[own])]
+    weights, held_out = [], np.zeros(len(rows), dtype=np.float32)
+    for scores, usable in heads[: len(linear.intercepts)]:
+        inputs = _inputs(
+            scores[own, folds], raw.cues[own], scores[around, folds[:, None]], neighbours
+        )
+        found, held_out[usable] = _calibrate(inputs[usable], labels[usable], folds[usable], means)
+        weights.append(found)
+    return np.stack(weights), held_out
 
 
 def _inputs(
-    scores: np.ndarray,
-    raw: RawScores,
-    rows: np.ndarray | slice,
-    around: np.ndarray,
-    neighbours: np.ndarray,
+    scores: np.ndarray, cues: np.ndarray, around: np.ndarray, neighbours: np.ndarray
 ) -> np.ndarray:
-    opens = neighbours[:, PREVIOUS] == NOBODY
-    alone = [np.ones_like(scores), scores, raw.cues[rows]]
-    return np.column_stack([*alone, opens, around * (neighbours != NOBODY)])
+    context = neighbours[:, PREVIOUS] == NOBODY, around * (neighbours != NOBODY)
+    return np.column_stack([np.ones_like(scores), scores, cues, *context])
 
 
 def _calibrate(
@@ -156,10 +244,10 @@ def _calibrate(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights, with zeros for the context unless it helps, and the held-out log-odds."""
     unused = len(CONTEXT_SPREADS)
-    alone, prior = inputs[:, :-unused], Prior(tuple(means), SPREADS)
+    alone, prior = inputs[:, :-unused], WeightPrior(tuple(means), SPREADS)
     held_out = held_out_logits(alone, labels, folds, prior)
     if len(labels) >= CONTEXT_FROM:
-        wider = Prior(prior.means + (0.0,) * unused, SPREADS + CONTEXT_SPREADS)
+        wider = WeightPrior(prior.means + (0.0,) * unused, SPREADS + CONTEXT_SPREADS)
         in_context = held_out_logits(inputs, labels, folds, wider)
         if clearly_better(labels, in_context, held_out):
             return fit_logistic(inputs, labels, wider), in_context

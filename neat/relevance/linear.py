@@ -1,20 +1,29 @@
-"""The linear part of the fast model: raw scores from a post's own words and vector."""
+"""The linear part of the fast model: raw scores from a post's own words and vector.
 
+It is a ridge regression on labels of -1 and 1, which ranks posts as well as logistic regression
+and lets conjugate gradients solve for all folds at once.
+"""
+
+# Not scikit-learn's ridge, TF-IDF and folds: at 2,000 labels they would double a retraining (its
+# ridge takes 3 times as long, its folds 30), and importing it adds 0.9 s to the first ranking.
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from neat.relevance.features.cues import cue_buckets, cue_columns
-from neat.relevance.features.word_features import BUCKETS
-from neat.relevance.ridge import fit_ridge
+from neat.relevance.cues import cue_buckets, cue_columns
+from neat.relevance.word_features import BUCKETS
 
 PENALTY = 2.0
 # With this many examples, features of a single post are dropped: they only make the model larger.
 PRUNE_FROM = 200
 # Every post counts as this many words longer, so that one word cannot decide a short one.
 PADDING_WORDS = 3
+TOLERANCE = 0.02
+MAX_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -33,14 +42,6 @@ class Features:
     @cached_property
     def embedded(self) -> np.ndarray:
         return np.asarray(self.vectors.any(axis=1))
-
-    def take(self, rows: np.ndarray) -> "Features":
-        return Features(self.words[rows], self.vectors[rows])
-
-    def followed_by(self, other: "Features") -> "Features":
-        words = vstack([self.words, other.words], format="csr")
-        vectors = np.vstack([self.vectors, other.vectors])
-        return Features(words, vectors)
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,7 @@ def fit_linear(
     """Fit both heads, once for each column of `included`, which marks the rows to learn from.
 
     `foreign` rows get an intercept of their own, so their share of positives does not carry over.
+    They have no vectors, and teach the joint head through their words.
     """
     buckets, idf, words = _tf_idf(features.words)
     space = (buckets, idf, *cue_buckets())
@@ -124,8 +126,9 @@ def fit_linear(
         no_vectors = np.zeros((0, included.shape[1]), dtype=np.float32)
         return Linear(*space, word_head[:, None], no_vectors, intercept[:1])
     centre, scale, vectors = _standardized(features)
+    included = included & (features.embedded | foreign)[:, None]
     joint_head, vector_weights, joint_intercept = fit_ridge(
-        [words, vectors, constants], targets, penalties, included & features.embedded[:, None]
+        [words, vectors, constants], targets, penalties, included
     )
     vector_weights *= scale[:, None]
     intercepts = np.stack([intercept[0], joint_intercept[0] - centre @ vector_weights])
@@ -152,4 +155,45 @@ def _standardized(features: Features) -> tuple[np.ndarray, np.ndarray, np.ndarra
     centre = known.mean(axis=0)
     layer_variance = known.var(axis=0).reshape(2, -1).sum(axis=1)
     scale = np.repeat((2 * layer_variance.clip(min=1e-6)) ** -0.5, len(centre) // 2)
-    return centre, scale, (features.vectors - centre) * scale
+    return centre, scale, (features.vectors - centre) * scale * features.embedded[:, None]
+
+
+def fit_ridge(
+    blocks: Sequence[np.ndarray | csr_array],
+    targets: np.ndarray,
+    penalties: np.ndarray,
+    included: np.ndarray,
+) -> list[np.ndarray]:
+    """Weights for each block of features, with a column for each column of `included`.
+
+    That matrix says which rows each model learns from. A row counts in inverse proportion to its
+    penalty.
+    """
+    mask = included.astype(np.float32)
+    diagonal = penalties.astype(np.float32)[:, None]
+
+    def system(dual: np.ndarray) -> np.ndarray:
+        return mask * sum((block @ (block.T @ dual) for block in blocks), diagonal * dual)
+
+    dual = _solve(system, mask * targets.astype(np.float32)[:, None], diagonal)
+    return [block.T @ dual for block in blocks]
+
+
+def _solve(
+    system: Callable[[np.ndarray], np.ndarray], right: np.ndarray, diagonal: np.ndarray
+) -> np.ndarray:
+    """Preconditioned conjugate gradients on every column at once, which SciPy does not offer."""
+    solution, residual = np.zeros_like(right), right.copy()
+    direction = residual / diagonal
+    size = (residual * direction).sum(axis=0)
+    small_enough = TOLERANCE**2 * size
+    for _ in range(MAX_STEPS):
+        if (size <= small_enough).all():
+            break
+        change = system(direction)
+        step = size / (direction * change).sum(axis=0).clip(min=1e-20)
+        solution += step * direction
+        residual -= step * change
+        previous, size = size, (residual**2 / diagonal).sum(axis=0)
+        direction = residual / diagonal + size / previous.clip(min=1e-20) * direction
+    return solution

@@ -2,24 +2,27 @@
 
 import numpy as np
 
-from neat.relevance.fast import FastModel
-from neat.relevance.features.context import NOBODY
-from neat.relevance.features.post_vectors import post_vectors
-from neat.relevance.features.word_features import word_features
-from neat.relevance.linear import Features
+from neat.relevance.classifier import Posts, post_vectors
+from neat.relevance.fast import FastModel, PostsInMemory
+from neat.text.quotes import QUOTED_LINE
 from neat.text.sentences import sentence_spans
 
 # Of a long post, only this many sentences are encoded: the best by their words.
 SHORTLIST = 8
 
 
-def strongest_sentence(model: FastModel, text: str) -> tuple[int, int] | None:
-    """The span of the sentence that scores highest as a post of its own. Quotes do not count."""
+def strongest_sentence(model: FastModel, text: str, finding: int | None) -> tuple[int, int] | None:
+    """The span of the sentence around the offset `finding`.
+
+    Without one, of the sentence that scores highest as a post of its own. Quotes do not count.
+    """
     spans = [
         (start, end)
         for start, end in sentence_spans(text)
-        if text[text.rfind("\n", 0, start) + 1] != ">"
+        if not QUOTED_LINE.match(text, text.rfind("\n", 0, start) + 1)
     ]
+    if finding is not None:
+        spans = [(start, end) for start, end in spans if start <= finding < end]
     if len(spans) < 2:
         return spans[0] if spans else None
     sentences = [text[start:end] for start, end in spans]
@@ -31,5 +34,5 @@ def strongest_sentence(model: FastModel, text: str) -> tuple[int, int] | None:
 
 
 def _best_first(model: FastModel, sentences: list[str], vectors: np.ndarray) -> np.ndarray:
-    raw = model.linear.scores(Features(word_features(sentences), vectors))
-    return np.argsort(-model.logits(raw, np.full((len(sentences), 3), NOBODY)))
+    posts = Posts.from_features(sentences, np.arange(len(sentences)), vectors)
+    return np.argsort(-model.logits(PostsInMemory(posts)))

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from neat.text.lexicon.stems import word_stem
+
+_WORD = re.compile(r"\w+")
 SNIPPET_LENGTH = 300
 _LEAD_IN = 90
 
@@ -14,12 +17,11 @@ class Piece(NamedTuple):
 
 
 def word_extents(text: str, words: Sequence[str]) -> list[tuple[int, int]]:
-    """Where the words occur, with other endings too, roughly as the search index stems them."""
-    if not words:
-        return []
-    stems = (re.sub(r"(?<=\w{4})(ing|ed|es|s|e|y)$", "", word.lower()) for word in words)
-    patterns = (re.escape(stem) + (r"\w*" if len(stem) > 3 else r"s?\b") for stem in stems)
-    return [hit.span() for hit in re.finditer(rf"\b(?:{'|'.join(patterns)})", text, re.IGNORECASE)]
+    """Where the words occur, with other endings too."""
+    parts = [part for word in words for part in _WORD.findall(word.lower())]
+    stems, beginnings = set(map(word_stem, parts)), tuple(part for part in parts if len(part) > 3)
+    found = ((hit[0].lower(), hit.span()) for hit in _WORD.finditer(text) if parts)
+    return [span for word, span in found if word.startswith(beginnings) or word_stem(word) in stems]
 
 
 def snippet(text: str, extents: Iterable[tuple[int, int]], *, start: int = 0) -> list[Piece]:

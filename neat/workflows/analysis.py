@@ -17,7 +17,7 @@ TITLE = "Analysis"
 # Quick stages come first, so the screens are useful long before every post is embedded.
 QUICK_STAGES = (
     "neat.workflows.classifiers.retraining:update_relevance",
-    "neat.workflows.reading.find_mentions:update_mentions",
+    "neat.workflows.classifiers.retraining:read_and_rescore",
     "neat.workflows.evidence.counting:update_counts",
     "neat.workflows.train_discovery:update_discovery",
 )
@@ -28,7 +28,7 @@ EMBEDDING_STAGES = (
 
 
 def analyze(project: Project, *, embed: bool = True, progress: Progress = silent) -> None:
-    """Score posts, find mentions, train NEAT and, unless `embed` is off, embed the posts."""
+    """Read and score the posts, train NEAT and, unless `embed` is off, embed them."""
     project.require(Role.ANNOTATOR)
     finish_killed_work(project)
     with project.lock("analysis", progress):

@@ -6,17 +6,18 @@ from neat.errors import NeatError
 from neat.plain_data import plain
 from neat.progress import Progress, silent
 from neat.relevance.classifier import TooFewLabelsError, Training
-from neat.relevance.names import FAST, TUNED, check_model_name
-from neat.relevance.paper.kinds import PAPER_MODELS
+from neat.relevance.fast import can_learn
+from neat.relevance.kinds import FAST, TUNED, check_model_name
+from neat.relevance.paper.models import PAPER_MODELS
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.classifiers import models
 from neat.workflows.classifiers.embed_posts import embed_missing, update_embeddings
-from neat.workflows.classifiers.inputs import Corpus
+from neat.workflows.classifiers.inputs import StoredPosts, usable_labels
 from neat.workflows.classifiers.paper import score_with_paper_model
-from neat.workflows.classifiers.retraining import Lesson, lesson_for, retrain, update_relevance
-from neat.workflows.classifiers.tuning import Contest, read_posts_with_tuned, tune
-from neat.workflows.evaluate_relevance import labelled_threads
-from neat.workflows.labels import Target, get_target, list_targets, training_labels
+from neat.workflows.classifiers.retraining import read_and_rescore, retrain, update_relevance
+from neat.workflows.classifiers.tuning import TuningResult, read_posts_with_tuned, tune
+from neat.workflows.evaluate_relevance import prepare_labelled_threads
+from neat.workflows.labels import Target, get_target, list_targets
 from neat.workflows.project import Project, Role
 from neat.workflows.storage.post_index import post_index
 
@@ -27,7 +28,7 @@ class Trained:
 
     changed: bool
     message: str
-    contest: Contest | None = None
+    tuning: TuningResult | None = None
 
 
 def train_relevance(
@@ -50,12 +51,15 @@ def train_relevance(
     if not len(post_index(project).ids):
         raise NeatError("The project has no posts yet. Add some with `neat import FILE`.")
     update_relevance(project, progress)
+    if any(each.built_in for each in targets):
+        read_and_rescore(project, progress)
     embed_missing(project, progress)
     update_relevance(project, progress)
     outcomes = {}
     for each in targets:
+        training = Training(each.name, seed, progress)
         try:
-            outcomes[each.name] = _train(project, each, model, seed, force, progress)
+            outcomes[each.name] = _train(project, each, model, training, force)
         except TooFewLabelsError as error:
             if target:
                 raise
@@ -65,41 +69,44 @@ def train_relevance(
 
 
 def _train(
-    project: Project, target: Target, model: str, seed: int, force: bool, progress: Progress
+    project: Project, target: Target, model: str, training: Training, force: bool
 ) -> Trained:
-    if model != FAST and not len(training_labels(project, target.id)):
+    labels = usable_labels(project, target)
+    if model != FAST and not len(labels):
         return Trained(False, "Unchanged, as it has no labels.")
     if model in PAPER_MODELS:
-        return _train_paper_model(project, target, model, seed, progress)
-    with models.relevance_lock(project, progress):
-        current = models.classifiers(project, target).current()
-        fine_tuned = current.card["fine_tuned"] if current and model == TUNED else None
-        lesson = lesson_for(Corpus(project, progress), target, fine_tuned)
-        if lesson is None:
-            raise TooFewLabelsError(f"{target.name!r} needs a yes and a no. Label more posts.")
-        if model == FAST:
-            retrain(lesson, seed=seed, requested=True)
-            source = f"{len(lesson.labels):,} labels" if len(lesson.labels) else "starter examples"
-            return Trained(True, f"Trained fast on {source}.")
-    return _train_tuned(lesson, seed, force, progress)
+        return _train_paper_model(project, target, model, training)
+    if not can_learn(labels.positive, target.built_in):
+        raise TooFewLabelsError(f"{target.name!r} needs a yes and a no. Label more posts.")
+    if model == TUNED:
+        return _train_tuned(project, target, training, force)
+    with models.relevance_lock(project, training.progress):
+        posts, labels = (
+            StoredPosts(project, target, training.progress),
+            usable_labels(project, target),
+        )
+        retrain(posts, labels, None, seed=training.seed, requested=True)
+    if not len(labels):
+        return Trained(True, "It has no labels, so its scores are the reader's.")
+    return Trained(True, f"Trained fast on {len(labels):,} labels.")
 
 
-def _train_tuned(lesson: Lesson, seed: int, force: bool, progress: Progress) -> Trained:
-    contest = tune(lesson, seed=seed, force=force, progress=progress)
-    verdict = "is now in use" if contest.won or force else "was not clearly better, and was dropped"
-    message = (
-        f"The fine-tuned model {verdict}. On {contest.labels:,} held-out labels, its log loss was "
-        f"{contest.log_loss:.3f} against {contest.rival_log_loss:.3f} (lower is better), and its "
-        f"F1 {contest.f1:.3f} against {contest.rival_f1:.3f}."
+def _train_tuned(project: Project, target: Target, training: Training, force: bool) -> Trained:
+    found = tune(project, target, training, force=force)
+    verdict = (
+        "is now in use" if found.better or force else "was not clearly better, and was dropped"
     )
-    return Trained(contest.won or force, message, contest)
+    message = (
+        f"The fine-tuned model {verdict}. On {found.labels:,} held-out labels, its log loss was "
+        f"{found.log_loss:.3f} against {found.rival_log_loss:.3f} (lower is better), and its "
+        f"F1 {found.f1:.3f} against {found.rival_f1:.3f}."
+    )
+    return Trained(found.better or force, message, found)
 
 
-def _train_paper_model(
-    project: Project, target: Target, model: str, seed: int, progress: Progress
-) -> Trained:
-    posts, labels = labelled_threads(project, target, progress)
-    classifier = PAPER_MODELS[model].fit(posts, labels, Training(target.name, seed, progress))
+def _train_paper_model(project: Project, target: Target, model: str, training: Training) -> Trained:
+    posts, labels = prepare_labelled_threads(project, target, training.progress)
+    classifier = PAPER_MODELS[model].fit(posts, labels, training)
     count = int((labels >= 0).sum())
     card = {
         "kind": model,
@@ -110,10 +117,10 @@ def _train_paper_model(
         "settings": plain(classifier.settings()),
         "threshold": float(classifier.threshold),
         "held_out": None,
-        "seed": seed,
+        "seed": training.seed,
         "requested": True,
     }
-    with models.relevance_lock(project, progress):
+    with models.relevance_lock(project, training.progress):
         saved = models.classifiers(project, target).save(card, classifier.arrays(), promote=False)
         models.pin(project, target, saved.version)
         models.thin_history(project, target)

@@ -1,5 +1,6 @@
 """Targets, people's current answers, and the labels that models learn from."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -44,6 +45,17 @@ class TrainingLabels:
 
     def __len__(self) -> int:
         return len(self.post_ids)
+
+    @property
+    def fingerprint(self) -> int:
+        """Changes with any label, but not with their order."""
+        table = np.column_stack([self.post_ids, self.positive, self.audit])
+        return zlib.crc32(table[np.argsort(self.post_ids)].tobytes())
+
+    def with_text(self, has_text: np.ndarray) -> "TrainingLabels":
+        """Those whose posts have text, given that flag by post id."""
+        usable = np.append(has_text, False).take(self.post_ids, mode="clip")
+        return TrainingLabels(self.post_ids[usable], self.positive[usable], self.audit[usable])
 
 
 def list_targets(project: Project, *, retired: bool = False) -> list[Target]:

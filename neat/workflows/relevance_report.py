@@ -1,11 +1,15 @@
 """How good a target's classifiers are, read from what training saved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 
 from neat.errors import NeatError
+from neat.intervals import Estimate, bootstrap, p_value
+from neat.relevance.calibration import clearly_better
 from neat.relevance.evaluation.metrics import (
     MIN_OF_EACH,
     Accuracy,
@@ -15,13 +19,20 @@ from neat.relevance.evaluation.metrics import (
     precision_recall_curve,
 )
 from neat.workflows.classifiers.models import classifiers, is_pinned
+from neat.workflows.jobs.evaluations import load_evaluation
 from neat.workflows.labelling.blinding import may_see
-from neat.workflows.labels import get_target
+from neat.workflows.labels import Target, get_target, training_labels
 from neat.workflows.project import Project
-from neat.workflows.storage.model_store import SavedModel, load_result
+from neat.workflows.reading.readers import reader_setup
+from neat.workflows.storage.model_store import SavedModel
+from neat.workflows.storage.post_index import post_index
 
+AUDIT, ALL = "audit", "all"
 # A label is suspect when the model, without having seen it, gave it less than this probability.
 SUSPECT_BELOW = 0.15
+OUTLOOK_FROM = 20  # labels of each answer
+# Of F1, when the labels double.
+SOME_GAIN, LARGE_GAIN = 0.01, 0.04
 
 
 @dataclass(frozen=True)
@@ -61,8 +72,8 @@ def _summary(model: SavedModel, current: bool, pinned: bool) -> ModelSummary:
         version=model.version,
         current=current,
         pinned=current and pinned,
-        audit=measured.get("audit"),
-        all_labels=measured.get("all"),
+        audit=measured.get(AUDIT),
+        all_labels=measured.get(ALL),
         **{name: card[name] for name in copied},
     )
 
@@ -78,6 +89,9 @@ class HeldOut:
 
     def only(self, rows: np.ndarray) -> "HeldOut":
         return HeldOut(*(column[rows] for column in vars(self).values()))
+
+    def sample(self, name: str) -> "HeldOut":
+        return self.only(self.audit) if name == AUDIT else self
 
     def accuracy(self, threshold: float) -> Accuracy:
         return accuracy(confusion(self.positive, self.scores >= threshold))
@@ -112,20 +126,23 @@ def visible_part(project: Project, target: str, labels: HeldOut) -> HeldOut:
     return labels.only(may_see(project, labels.post_ids, get_target(project, target).id))
 
 
-def threshold_for(
-    project: Project, target: str, *, recall: float | None = None, precision: float | None = None
-) -> float:
-    """The highest threshold that reaches the recall, or the lowest that reaches the precision.
-
-    It goes by the audit sample where that is large enough, and otherwise by all labels.
-    """
+def measuring_sample(project: Project, target: str) -> tuple[str, HeldOut]:
+    """The audit sample where it is large enough, and otherwise all labels, with its name."""
     labels = held_out_labels(project, target)
     if labels is None or not labels.is_enough:
         raise NeatError(
             f"This needs a fast or tuned model of {target!r} with {MIN_OF_EACH} labels of each "
-            "answer. Label more posts and run `neat train relevance`, or give the threshold itself."
+            "answer. Label more posts and run `neat train relevance`."
         )
-    sample = audit if (audit := labels.only(labels.audit)).is_enough else labels
+    name = AUDIT if labels.sample(AUDIT).is_enough else ALL
+    return name, labels.sample(name)
+
+
+def threshold_for(
+    project: Project, target: str, *, recall: float | None = None, precision: float | None = None
+) -> float:
+    """The highest threshold that reaches the recall, or the lowest that reaches the precision."""
+    _, sample = measuring_sample(project, target)
     curve = precision_recall_curve(sample.positive, sample.scores)
     reaching = curve.thresholds[
         (curve.recall >= (recall or 0)) & (curve.precision >= (precision or 0))
@@ -137,6 +154,57 @@ def threshold_for(
     return float(np.clip(reaching[-1 if recall is None else 0], 1e-6, 1 - 1e-6))
 
 
+def label_outlook(curve: Mapping[int, HeldOut], threshold: float) -> str:
+    """Whether more labels are likely to help, judged by the last step of a learning curve."""
+    sizes = sorted(curve)[-2:]
+    if len(sizes) < 2 or np.bincount(curve[sizes[1]].positive, minlength=2).min() < OUTLOOK_FROM:
+        return f"Telling whether more labels will help takes {OUTLOOK_FROM} of each answer."
+    fewer, more = (curve[size] for size in sizes)
+
+    def f1_gain(rows: np.ndarray) -> float:
+        old, new = (confusion(c.positive[rows], c.scores[rows] >= threshold) for c in (fewer, more))
+        return new.f1 - old.f1
+
+    gain = bootstrap(f1_gain, len(more.scores))
+    assert gain is not None
+    new, old = (logit(each.scores.clip(1e-6, 1 - 1e-6)) for each in (more, fewer))
+    if gain.value >= SOME_GAIN and clearly_better(more.positive, new, old):
+        verdict = "More labels are likely to help."
+    elif gain.high < LARGE_GAIN:
+        verdict = "More labels are unlikely to help much."
+    else:
+        verdict = "It is not yet clear whether more labels will help."
+    return f"{verdict} From {sizes[0]:,} labels to {sizes[1]:,}, F1 changed by {gain:.2f}."
+
+
+def evaluation_inputs(project: Project, target: Target) -> list[str]:
+    """Changes with the posts, the target's labels and, for a built-in target, the reader."""
+    labels = str(training_labels(project, target.id).fingerprint)
+    reader = reader_setup(project).fingerprint if target.built_in else ""
+    return [post_index(project).revision, labels, reader]
+
+
 def latest_evaluation(project: Project, target: str) -> dict[str, Any] | None:
-    """What `evaluate_relevance` last returned for this target, as plain data."""
-    return load_result(project, f"relevance-{get_target(project, target).id}")
+    """What `evaluate_relevance` last returned, as plain data, and whether it is still `current`."""
+    found = get_target(project, target)
+    return load_evaluation(project, f"relevance-{found.id}", evaluation_inputs(project, found))
+
+
+def evaluation_table(found: Mapping[str, Any]) -> list[dict[str, str | None]]:
+    """An evaluation's plain data as rows of text, with the baseline last."""
+
+    def row(name: str, f1: float, precision: float, recall: float) -> dict[str, str | None]:
+        figures = {"F1": f1, "Precision": precision, "Recall": recall}
+        return {"Model": name} | {title: f"{value:.3f}" for title, value in figures.items()}
+
+    pooled, p = "F1 of all posts (95%)", "p against the first"
+    rows = [
+        row(name, m["f1"], m["precision"], m["recall"])
+        | {
+            pooled: f"{Estimate(**m['pooled']['f1']):.3f}",
+            p: m["p_values"] and p_value(m["p_values"]["f1"]),
+        }
+        for name, m in found["models"].items()
+    ]
+    baseline = row("always yes", found["baseline_f1"], found["positives"] / found["labels"], 1)
+    return [*rows, baseline | {pooled: None, p: None}]

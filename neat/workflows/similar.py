@@ -6,7 +6,7 @@ import numpy as np
 
 from neat.annotation.strategies import lowest
 from neat.errors import NeatError
-from neat.relevance.features.post_vectors import post_vectors
+from neat.relevance.classifier import post_vectors
 from neat.text.encoders.sentence import load_encoder
 from neat.workflows.classifiers.embeddings import stored_vectors
 from neat.workflows.jobs.resident import call_resident

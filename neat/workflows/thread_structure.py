@@ -7,7 +7,7 @@ import numpy as np
 from neat.relevance.classifier import UNLABELLED, Posts
 from neat.relevance.paper.structure import Clustering, Correlation, clustering, correlations
 from neat.relevance.paper.thread_features import (
-    Features,
+    ThreadFeatures,
     content_features,
     label_features,
     positions,
@@ -82,7 +82,9 @@ def _sample(threads: np.ndarray, index: PostIndex, seed: int) -> np.ndarray:
     return shuffled[: np.searchsorted(np.cumsum(index.thread_sizes[shuffled]), SAMPLE_POSTS) + 1]
 
 
-def _content(project: Project, ids: np.ndarray, index: PostIndex, position: np.ndarray) -> Features:
+def _content(
+    project: Project, ids: np.ndarray, index: PostIndex, position: np.ndarray
+) -> ThreadFeatures:
     """Posts that are not embedded yet count as neither like nor unlike any other."""
     stored = stored_vectors(project)
     posts = Posts.from_features(post_texts(project, ids), index.thread[ids], stored.rows(ids))

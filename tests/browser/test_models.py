@@ -27,8 +27,17 @@ def test_reading_mistakes_choosing_a_threshold_and_going_back(project, page):
         page.get_by_role("button", name="Use this threshold").click()
         expect(page.get_by_text("set by an admin")).to_be_visible()
 
+        page.get_by_text("Learning curve", exact=True).click()
+        expect(page.get_by_text("labels to 121, F1 changed")).to_be_visible()
+
         page.get_by_text("History", exact=True).click()
-        page.get_by_role("button", name="Restore").click()
+        page.get_by_role("combobox", name="Go back to model").click()
+        page.get_by_role("option", name="1", exact=True).click()
+        restore = page.get_by_role("button", name="Restore model 1")
+        expect(restore).to_be_visible()
+        label_pets(project, [len(TEXTS) + 1])  # a colleague's label changes the list meanwhile
+        update_relevance(project)
+        restore.click()
         expect(page.get_by_role("button", name="Resume retraining")).to_be_visible()
         expect(page.get_by_text("is scored by model 1")).to_be_visible()
     assert scores_of(project).version == 1

@@ -6,12 +6,12 @@ from scipy.sparse import csr_array
 from sklearn import metrics as reference
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from neat.relevance.calibration import Prior, fit_logistic
+from neat.relevance.calibration import WeightPrior, fit_logistic
+from neat.relevance.classifier import thread_neighbours
 from neat.relevance.evaluation.cross_validation import wilcoxon
 from neat.relevance.evaluation.folds import thread_folds
 from neat.relevance.evaluation.metrics import Confusion, accuracy, confusion, precision_recall_curve
-from neat.relevance.features.context import thread_neighbours
-from neat.relevance.ridge import fit_ridge
+from neat.relevance.linear import fit_ridge
 
 INPUTS = np.random.default_rng(0).normal(size=(200, 6)).astype(np.float32)
 LABELS = (INPUTS[:, 0] + np.random.default_rng(1).normal(size=200) > 0.5).astype(np.int8)
@@ -28,12 +28,15 @@ def test_each_ridge_column_equals_a_separate_fit():
 
 def test_calibration_equals_penalised_logistic_regression():
     expected = LogisticRegression(C=4, fit_intercept=False).fit(INPUTS, LABELS).coef_[0]
-    found = fit_logistic(INPUTS, LABELS, Prior((0,) * 6, (2,) * 6))
+    found = fit_logistic(INPUTS, LABELS, WeightPrior((0,) * 6, (2,) * 6))
     assert found == pytest.approx(expected, abs=0.01)
 
 
 def test_without_labels_calibration_is_its_prior():
-    assert fit_logistic(INPUTS[:0, :2], LABELS[:0], Prior((-1, 3), (1, 1))).tolist() == [-1, 3]
+    assert fit_logistic(INPUTS[:0, :2], LABELS[:0], WeightPrior((-1, 3), (1, 1))).tolist() == [
+        -1,
+        3,
+    ]
 
 
 def test_metrics_equal_scikit_learn():

@@ -10,6 +10,7 @@ def marked(text, *words):
 
 def test_other_endings_are_marked_but_not_other_words():
     assert marked("Headaches, a leg, legal legs", "headache", "leg") == ["Headaches", "leg", "legs"]
+    assert marked("Dosing, doses, a dog, it dries", "dose", "dry") == ["Dosing", "doses", "dries"]
 
 
 @given(st.text("ab \n", max_size=900), st.text("ab \n", max_size=900))

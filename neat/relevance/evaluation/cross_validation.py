@@ -2,19 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
+from scipy.special import expit
 
+from neat.plain_data import plain
 from neat.relevance.classifier import Posts, Training
+from neat.relevance.evaluation.folds import assign_folds, thread_groups
 from neat.relevance.evaluation.metrics import Accuracy, accuracy, confusion
+from neat.relevance.fast import PostSource, can_learn, fit_fast
 from neat.relevance.kinds import fit_model
 
 MEASURES = ("f1", "precision", "recall")
+EIGHTHS = (0, 1, 2, 4)  # of the labels, for a learning curve
 
 
 @dataclass(frozen=True)
-class Fold:
+class FoldTask:
     """Plain data, so that it can travel to a cluster."""
 
     posts: Posts
@@ -24,19 +29,19 @@ class Fold:
     training: Training
 
 
-@dataclass(frozen=True)
-class FoldResult:
-    predicted: np.ndarray  # for the held-out rows
+class FoldResult(TypedDict):
+    predicted: list[bool]  # for the held-out rows
     settings: dict[str, Any]
 
 
-def run_fold(fold: Fold) -> dict[str, FoldResult]:
+def run_fold(fold: FoldTask) -> dict[str, FoldResult]:
     """The models take their turns within the fold, so they can share its fine-tuned encoder."""
     learn, test = np.flatnonzero(~fold.held_out), fold.posts.take(np.flatnonzero(fold.held_out))
     results = {}
     for name in fold.models:
         model = fit_model(name, fold.posts.take(learn), fold.labels[learn], fold.training)
-        results[name] = FoldResult(model.scores(test) >= model.threshold, model.settings())
+        predicted = model.scores(test) >= model.threshold
+        results[name] = FoldResult(predicted=predicted.tolist(), settings=plain(model.settings()))
     return results
 
 
@@ -61,7 +66,7 @@ def compare(
     for name in next(iter(results.values())):
         predicted = np.zeros(len(labels), dtype=bool)
         for fold, by_model in results.items():
-            predicted[folds == fold] = by_model[name].predicted
+            predicted[folds == fold] = by_model[name]["predicted"]
         judged = [folds == fold for fold in np.unique(folds[labels == 1])]
         counts = [confusion(labels[rows], predicted[rows]) for rows in judged]
         by_fold = {measure: [getattr(each, measure) for each in counts] for measure in MEASURES}
@@ -75,9 +80,32 @@ def compare(
             p_values={m: wilcoxon(by_fold[m], first.by_fold[m]) for m in MEASURES}
             if first
             else None,
-            settings=[results[fold][name].settings for fold in sorted(results)],
+            settings=[results[fold][name]["settings"] for fold in sorted(results)],
         )
     return scores
+
+
+def scores_with_fewer_labels(
+    posts: PostSource,
+    rows: np.ndarray,
+    labels: np.ndarray,
+    built_in: str | None,
+    tuned: np.ndarray | None,
+) -> dict[int, np.ndarray]:
+    """Held-out scores for all the labels, by how many of them the fast model could learn from."""
+    groups = thread_groups(posts.texts(rows), posts.threads[rows], labels)
+    eighth, curve = assign_folds(groups, labels, 8, seed=0), {}
+    by_row = None if tuned is None else np.full(len(posts.threads), np.nan)
+    if by_row is not None:
+        by_row[rows] = tuned
+    for part in (eighth < count for count in EIGHTHS):
+        if can_learn(labels[part], built_in):
+            own = None if tuned is None else tuned[part]
+            fit = fit_fast(posts, rows[part], labels[part], built_in, tuned=own)
+            logits = fit.model.logits(posts, by_row)[rows]
+            logits[part] = fit.held_out
+            curve[int(part.sum())] = expit(logits)
+    return curve
 
 
 def wilcoxon(values: Sequence[float], rival: Sequence[float]) -> float:

@@ -25,6 +25,7 @@ def assign_folds(groups: np.ndarray, labels: np.ndarray, count: int, seed: int) 
 
     Folds stay empty when there are fewer labelled groups than folds.
     """
+    # Not StratifiedGroupKFold, which would add 0.2 s to each retraining on 2,000 labels.
     _, group = np.unique(groups, return_inverse=True)
     shares = np.column_stack(
         [

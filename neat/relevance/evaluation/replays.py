@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.special import expit
@@ -10,12 +9,9 @@ from scipy.special import expit
 from neat.annotation.simulation import Moment, advice_at, replay
 from neat.annotation.strategies import Ranking, Strategy
 from neat.progress import Progress, silent
-from neat.relevance.classifier import Posts
-from neat.relevance.evaluation.folds import thread_groups
+from neat.relevance.classifier import UNLABELLED, Posts
 from neat.relevance.evaluation.metrics import confusion
-from neat.relevance.fast import Examples, Starter, default_threshold, fit_fast
-from neat.relevance.features.context import thread_neighbours
-from neat.relevance.kinds import post_features
+from neat.relevance.fast import PostsInMemory, can_learn, fit_fast
 
 
 @dataclass(frozen=True)
@@ -32,14 +28,14 @@ class Replayer:
     posts: Posts
     labels: np.ndarray
     pool: np.ndarray
-    starter: Starter | None
+    built_in: str | None
     progress: Progress = silent
 
     def __post_init__(self) -> None:
-        self._features = post_features(self.posts)
-        self._neighbours = thread_neighbours(self.posts.threads)
-        self._groups = thread_groups(self.posts.texts, self.posts.threads, self.labels)
+        self._source = PostsInMemory(self.posts)
         self._threshold = 0.5
+        self._held_out_labels = self.labels.copy()
+        self._held_out_labels[self.pool] = UNLABELLED
 
     def curve(self, strategy: Strategy, stops: tuple[int, ...], seed: int) -> list[Point]:
         """A point at each of the ascending `stops`, none of which may exceed the pool."""
@@ -66,25 +62,20 @@ class Replayer:
 
     def _retrain(self, rows: np.ndarray) -> Ranking:
         answers, threads = self.labels[rows], self.posts.threads
-        if self.starter is None and len(np.unique(answers)) < 2:
+        if not can_learn(answers, self.built_in):
             return Ranking([], threads)
-        examples = Examples(
-            self._features, rows, answers, self._groups[rows], self._neighbours[rows]
+        fit = fit_fast(self._source, rows, answers, self.built_in)
+        scores, in_pool = (
+            expit(fit.model.logits(self._source)),
+            np.isin(np.arange(len(threads)), self.pool),
         )
-        fit = fit_fast(examples, self.starter)
-        scores = expit(fit.model.logits(fit.model.linear.scores(self._features), self._neighbours))
-        positions = np.searchsorted(self.pool, rows)
-        self._threshold = default_threshold(scores[self.pool], positions, fit.held_out)
-        return Ranking([scores], threads, lambda shortlist: self._features.vectors[shortlist])
+        self._threshold = fit.threshold(np.where(in_pool, scores, np.nan))
+        return Ranking(
+            [scores], threads, lambda shortlist: self._source.features(shortlist).vectors
+        )
 
     def _point(self, moment: Moment) -> Point:
         scores = moment.ranking.scores[0] if moment.ranking.scores else np.zeros(len(self.labels))
         f1 = confusion(self._held_out_labels, scores >= self._threshold).f1
         found = self.labels[moment.labelled].sum() / max(1, self.labels[self.pool].sum())
         return Point(len(moment.labelled), f1, float(found))
-
-    @cached_property
-    def _held_out_labels(self) -> np.ndarray:
-        labels = self.labels.copy()
-        labels[self.pool] = -1
-        return labels

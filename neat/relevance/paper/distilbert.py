@@ -19,7 +19,7 @@ PREFIX = "network."
 
 
 @dataclass(frozen=True)
-class Recipe:
+class BertSetup:
     """The paper's settings. Fewer epochs or words, or frozen layers, trade accuracy for time."""
 
     encoder: str = "distilbert/distilbert-base-uncased"
@@ -34,7 +34,7 @@ class Recipe:
         return "-".join([self.encoder.rpartition("/")[2], *map(str, settings)])
 
 
-class Network:
+class TunedNetwork:
     """A fine-tuned encoder. Torch loads only when it is first asked to read."""
 
     def __init__(self, arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> None:
@@ -53,18 +53,18 @@ class Network:
 
 
 def train_network(
-    recipe: Recipe, posts: Posts, labels: np.ndarray, rows: np.ndarray, training: Training
-) -> tuple[Network, np.ndarray]:
+    setup: BertSetup, posts: Posts, labels: np.ndarray, rows: np.ndarray, training: Training
+) -> tuple[TunedNetwork, np.ndarray]:
     """Fine-tune on all but the `held_out_rows`, and give the network's log-odds for those.
 
     A layer that learned from the scores of the network's own training posts would learn from
     overconfident inputs.
     """
     saved = training.memo(
-        recipe.memo_key, lambda: _best_of_epochs(recipe, posts, labels, rows, training)
+        setup.memo_key, lambda: _best_of_epochs(setup, posts, labels, rows, training)
     )
-    settings = {"network": recipe.encoder, "words": recipe.words, "epochs": int(saved["epochs"][0])}
-    return Network(saved, settings), saved["logits"]
+    settings = {"network": setup.encoder, "words": setup.words, "epochs": int(saved["epochs"][0])}
+    return TunedNetwork(saved, settings), saved["logits"]
 
 
 def held_out_rows(posts: Posts, labels: np.ndarray, seed: int) -> np.ndarray:
@@ -81,17 +81,17 @@ def held_out_rows(posts: Posts, labels: np.ndarray, seed: int) -> np.ndarray:
 
 
 def _best_of_epochs(
-    recipe: Recipe, posts: Posts, labels: np.ndarray, held_out: np.ndarray, training: Training
+    setup: BertSetup, posts: Posts, labels: np.ndarray, held_out: np.ndarray, training: Training
 ) -> dict[str, np.ndarray]:
     from neat.relevance.fine_tuning import Tuning, fine_tune
 
-    texts = _shortened(posts.texts, recipe.words)
+    texts = _shortened(posts.texts, setup.words)
     learn = np.setdiff1d(np.flatnonzero(labels >= 0), held_out)
 
     def attempt(epochs: int) -> dict[str, np.ndarray]:
-        tuning = Tuning(epochs, recipe.learning_rate, frozen_layers=recipe.frozen_layers)
+        tuning = Tuning(epochs, setup.learning_rate, frozen_layers=setup.frozen_layers)
         tuned = fine_tune(
-            recipe.encoder,
+            setup.encoder,
             [texts[row] for row in learn],
             labels[learn],
             tuning,
@@ -102,7 +102,7 @@ def _best_of_epochs(
         weights = {PREFIX + name: array for name, array in tuned.arrays.items()}
         return weights | {"logits": logits, "epochs": np.array([epochs])}
 
-    attempts = map(attempt, recipe.epochs)
+    attempts = map(attempt, setup.epochs)
     return max(attempts, key=lambda tried: merit(labels[held_out], tried["logits"]).f1)
 
 
@@ -112,7 +112,7 @@ def _shortened(texts: Sequence[str], words: int | None) -> Sequence[str]:
 
 @dataclass(frozen=True)
 class DistilBert:
-    network: Network
+    network: TunedNetwork
     threshold: float
 
     def scores(self, posts: Posts) -> np.ndarray:
@@ -126,12 +126,12 @@ class DistilBert:
 
 
 def fit_distilbert(
-    recipe: Recipe, posts: Posts, labels: np.ndarray, training: Training
+    setup: BertSetup, posts: Posts, labels: np.ndarray, training: Training
 ) -> DistilBert:
     rows = held_out_rows(posts, labels, training.seed)
-    network, logits = train_network(recipe, posts, labels, rows, training)
+    network, logits = train_network(setup, posts, labels, rows, training)
     return DistilBert(network, merit(labels[rows], expit(logits)).threshold)
 
 
 def restore_distilbert(arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> DistilBert:
-    return DistilBert(Network(arrays, settings), settings["threshold"])
+    return DistilBert(TunedNetwork(arrays, settings), settings["threshold"])

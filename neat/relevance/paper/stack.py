@@ -13,7 +13,7 @@ import numpy as np
 from neat.progress import Progress
 from neat.relevance.paper.development import Merit, merit, select_forward
 from neat.relevance.paper.layers import Layer, Learner, Penalties
-from neat.relevance.paper.thread_features import DESCRIPTIONS, Features, label_features
+from neat.relevance.paper.thread_features import DESCRIPTIONS, ThreadFeatures, label_features
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Inputs:
 
     base: np.ndarray
     position: np.ndarray
-    content: Features
+    content: ThreadFeatures
 
     def take(self, mask: np.ndarray) -> "Inputs":
         content = {name: values[mask] for name, values in self.content.items()}

@@ -10,7 +10,7 @@ import numpy as np
 
 from neat.intervals import Z_95, Estimate, wilson
 from neat.relevance.paper.dialogue_acts import ACTS
-from neat.relevance.paper.thread_features import DESCRIPTIONS, Features
+from neat.relevance.paper.thread_features import DESCRIPTIONS, ThreadFeatures
 
 SHARE_BANDS = ("none", "1–25%", "26–50%", "51–75%", "over 75%")
 THREAD_PARTS = ("opening post", "first third", "middle third", "last third")
@@ -55,7 +55,9 @@ def clustering(labels: np.ndarray, position: np.ndarray, *, seed: int = 0) -> Cl
     )
 
 
-def correlations(features: Features, labels: np.ndarray, scores: np.ndarray) -> list[Correlation]:
+def correlations(
+    features: ThreadFeatures, labels: np.ndarray, scores: np.ndarray
+) -> list[Correlation]:
     """Each feature against the label and the score of the labelled posts. Scores may be NaN."""
     known = labels >= 0
     scored = known & ~np.isnan(scores)
@@ -91,7 +93,7 @@ def _bands(labels: np.ndarray, thread: np.ndarray) -> np.ndarray:
     return np.bincount(np.ceil(4 * shares).astype(int), minlength=len(SHARE_BANDS))
 
 
-def _columns(features: Features) -> list[tuple[str, str, np.ndarray]]:
+def _columns(features: ThreadFeatures) -> list[tuple[str, str, np.ndarray]]:
     columns = []
     for name in filter(features.__contains__, DESCRIPTIONS):
         values, description = features[name], DESCRIPTIONS[name]

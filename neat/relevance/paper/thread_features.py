@@ -10,7 +10,7 @@ import numpy as np
 from neat.relevance.paper.dialogue_acts import act_shares
 
 # A feature is a column or, for dialogue acts, a block of columns.
-Features = dict[str, np.ndarray]
+ThreadFeatures = dict[str, np.ndarray]
 
 DESCRIPTIONS = {
     "PrevSim": "Similarity to the previous post",
@@ -39,7 +39,9 @@ def positions(threads: np.ndarray) -> np.ndarray:
     return rows - np.maximum.accumulate(np.where(opens, rows, 0))
 
 
-def content_features(texts: Sequence[str], vectors: np.ndarray, position: np.ndarray) -> Features:
+def content_features(
+    texts: Sequence[str], vectors: np.ndarray, position: np.ndarray
+) -> ThreadFeatures:
     """The relational, positional and discourse features, which need no labels."""
     opens = position == 0
     whole_thread = np.add.reduceat(vectors, np.flatnonzero(opens))[np.cumsum(opens) - 1]
@@ -53,7 +55,7 @@ def content_features(texts: Sequence[str], vectors: np.ndarray, position: np.nda
     }
 
 
-def label_features(labels: np.ndarray, position: np.ndarray) -> Features:
+def label_features(labels: np.ndarray, position: np.ndarray) -> ThreadFeatures:
     """The label-distribution features. Each looks only at earlier posts of the thread.
 
     A post that is neither 1 nor 0 counts as neither. With no earlier yes or no, the distance

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from neat.text.lexicon.memo import Memo
 from neat.text.lexicon.misspellings import Speller
+from neat.text.lexicon.stems import word_stem
 from neat.text.lexicon.word_lists import word_lists
 
 if TYPE_CHECKING:  # spaCy takes seconds to load, so that waits until there is text to read
@@ -18,7 +19,6 @@ _MOST_REMEMBERED = 400_000  # chunks; bounds memory on a forum of any size
 _LONGEST_CHUNK = 80  # characters; anything longer is a link or noise
 _PUNCTUATION = frozenset(",;:()/&+?")
 _DASHES = frozenset("-–—")
-_ENDING = re.compile(r"(?<=..)(?:ies|ied|y)$|(?<=...)(?:ing|ed|e|es|(?<![sui])s|ings)$")
 
 
 class Token(NamedTuple):
@@ -41,7 +41,7 @@ class WordReader:
         self._speller = Speller([*names, *hard_words])
         self._fixed_stems = {word: word for word in (*names, *wording["uninflected"].split())}
         for base, forms in wording["forms"].items():
-            self._fixed_stems |= dict.fromkeys(forms.split(), _without_ending(base))
+            self._fixed_stems |= dict.fromkeys(forms.split(), word_stem(base))
         self._forget()
 
     def stems(self, text: str) -> list[str]:
@@ -64,7 +64,7 @@ class WordReader:
         return bounds
 
     def stem(self, form: str) -> str:
-        return self._fixed_stems.get(form) or _without_ending(form)
+        return self._fixed_stems.get(form) or word_stem(form)
 
     def stem_set(self, words: str) -> frozenset[str]:
         """The stems of a list from a data file."""
@@ -100,13 +100,6 @@ class WordReader:
             for start, length, form in tokens
             if form[-1].isalnum() or form in _PUNCTUATION
         )
-
-
-def _without_ending(form: str) -> str:
-    stem = _ENDING.sub("", form)
-    if stem != form and form.endswith(("y", "ies", "ied")):
-        return stem + "i"
-    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] != "s" else stem
 
 
 @cache

@@ -7,13 +7,17 @@ from functools import partial
 import numpy as np
 
 from neat.progress import Progress, silent
-from neat.relevance.features.post_vectors import post_vectors
+from neat.relevance.classifier import post_vectors
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.batches import map_batches
 from neat.workflows.classifiers.embeddings import store_vectors, stored_vectors
-from neat.workflows.classifiers.inputs import most_useful_first, starter_vectors
+from neat.workflows.classifiers.inputs import most_useful_first
 from neat.workflows.classifiers.paper import score_with_paper_model
-from neat.workflows.classifiers.retraining import update_relevance
+from neat.workflows.classifiers.retraining import (
+    FIRST_ROUND_SECONDS,
+    LONGEST_ROUND_SECONDS,
+    update_relevance,
+)
 from neat.workflows.classifiers.tuning import read_posts_with_tuned
 from neat.workflows.labels import list_targets
 from neat.workflows.posts import post_texts
@@ -21,9 +25,6 @@ from neat.workflows.project import Project
 from neat.workflows.storage.post_index import post_index
 
 BATCH = 128
-# Scores and the order are refreshed after this long, and then at ever longer intervals.
-FIRST_ROUND_SECONDS = 30
-LONGEST_ROUND_SECONDS = 900
 STEP = "Embedding posts"
 
 
@@ -36,14 +37,13 @@ def update_embeddings(project: Project, progress: Progress = silent) -> None:
 
 
 def embed_missing(project: Project, progress: Progress = silent) -> None:
-    """Every batch is saved, so a stopped run loses next to nothing."""
+    """Embed all posts, in rounds that refresh the scores and the order. Every batch is saved."""
     with project.lock("embedding", progress):
         erase_removed_vectors(project)
         seconds = FIRST_ROUND_SECONDS
         while len(waiting := most_useful_first(project, _not_embedded(project))):
             total, deadline = int(post_index(project).has_text.sum()), time.monotonic() + seconds
             progress(STEP, total - len(waiting), total)
-            starter_vectors(project)
             for done in _embed(project, waiting):
                 progress(STEP, total - len(waiting) + done, total)
                 if time.monotonic() > deadline:

@@ -48,7 +48,7 @@ class StoredVectors:
         )
 
     def rows(self, post_ids: np.ndarray) -> np.ndarray:
-        """What `Encoder.features` gave for these posts, and zeros for those not embedded."""
+        """What `post_vectors` gave for these posts, and zeros for those not embedded."""
         rows = np.zeros((len(post_ids), self.width), dtype=np.float32)
         known = np.flatnonzero(self._scales.take(post_ids, mode="clip") * (post_ids < self.size))
         for block, positions in by_block(post_ids[known]):

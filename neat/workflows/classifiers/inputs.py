@@ -6,32 +6,33 @@ from functools import cached_property
 import numpy as np
 
 from neat.progress import Progress, silent
-from neat.relevance.classifier import Posts
-from neat.relevance.evaluation.folds import thread_groups
-from neat.relevance.fast import Examples, FastModel, Starter
-from neat.relevance.features.context import NOBODY, thread_neighbours
-from neat.relevance.linear import Features, RawScores
-from neat.relevance.starter import starter_examples
-from neat.workflows.classifiers.embeddings import (
-    BLOCK,
-    StoredVectors,
-    stored_vectors,
-    vector_folder,
-)
+from neat.relevance.classifier import NOBODY, Posts, thread_neighbours
+from neat.relevance.linear import Features, Linear, RawScores
+from neat.text.mention_record import Status
+from neat.workflows.classifiers.embeddings import BLOCK, StoredVectors, vector_folder
 from neat.workflows.classifiers.word_store import StoredWords, stored_words
 from neat.workflows.labels import Target, TrainingLabels, list_targets, training_labels
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
+from neat.workflows.reading.readers import tuned_reader
+from neat.workflows.reading.scanning import decode_reading, stored_rows
+from neat.workflows.reading.state import reader_chances
 from neat.workflows.scores import load_scores
-from neat.workflows.storage.array_files import cached_arrays, save_arrays
 from neat.workflows.storage.post_index import PostIndex, post_index
+
+# The kind of mention behind each built-in target, in the order of the columns of `reader_chances`.
+READER_KINDS: dict[str | None, str] = {"adr": "effect", "coping": "coping"}
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """All posts as the fast model reads them. Use it under the relevance lock."""
+class StoredPosts:
+    """A snapshot of all posts for one target's classifier, with post ids as rows.
+
+    Word features are computed on first use, so `features` and `raw_scores` need the relevance lock.
+    """
 
     project: Project
+    target: Target
     progress: Progress = silent
 
     @cached_property
@@ -43,13 +44,61 @@ class Corpus:
         return StoredVectors(vector_folder(self.project), len(self.index))
 
     @cached_property
-    def words(self) -> StoredWords:
-        return stored_words(self.project, self.index, self.progress)
+    def chances(self) -> np.ndarray:
+        size = len(self.index)
+        if self.target.built_in not in READER_KINDS:
+            return np.full(size, np.nan, dtype=np.float32)
+        column = list(READER_KINDS).index(self.target.built_in)
+        chances = reader_chances(self.project)[:size, column].copy()
+        if reader := tuned_reader(self.project):
+            # It has learned these posts' answers, so its findings would flatter the accuracy.
+            ids = (
+                training_labels(self.project, self.target.id)
+                .with_text(self.index.has_text)
+                .post_ids
+            )
+            chances[ids[np.isin(self.threads[ids], reader.card["threads"])]] = np.nan
+        return chances
+
+    @property
+    def threads(self) -> np.ndarray:
+        return self.index.thread
 
     @property
     def neighbours(self) -> np.ndarray:
-        """As `thread_neighbours` gives them, but by post id and among posts with text."""
+        """Among the posts with text."""
         return self.project.memory.get("neighbours", self.index.revision, self._find_neighbours)
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        return post_texts(self.project, rows)
+
+    def features(self, rows: np.ndarray) -> Features:
+        return Features(self._words.rows(rows), self.vectors.rows(rows))
+
+    def raw_scores(self, linear: Linear) -> RawScores:
+        size = len(self.index)
+        projected = np.zeros((size + BLOCK, 1), dtype=np.float32)
+        embedded = np.zeros(size + BLOCK, dtype=bool)
+        if 0 < self.vectors.width == len(linear.vector_weights):
+            projected[:size, 0] = self.vectors.times(linear.vector_weights[:, 0])
+            embedded[:size] = self.vectors.present
+        parts = (
+            linear.combine(words, projected[first:][:BLOCK], embedded[first:][:BLOCK])
+            for first, words in zip(range(0, size, BLOCK), self._words.blocks(), strict=True)
+        )
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return RawScores(*(np.concatenate(column)[:size] for column in columns))
+
+    def in_memory(self, rows: np.ndarray) -> Posts:
+        """For classifiers that take whole threads. The posts must be embedded."""
+        vectors = self.vectors.rows(rows)
+        return Posts.from_features(
+            self.texts(rows), self.threads[rows], vectors, self.chances[rows]
+        )
+
+    @cached_property
+    def _words(self) -> StoredWords:
+        return stored_words(self.project, self.index, self.progress)
 
     def _find_neighbours(self) -> np.ndarray:
         order = readable_posts(self.index)
@@ -58,78 +107,27 @@ class Corpus:
         by_id[order] = np.where(rows == NOBODY, NOBODY, order[rows])
         return by_id
 
-    def with_fresh_vectors(self) -> "Corpus":
-        fresh = Corpus(self.project, self.progress)
-        vars(fresh)["index"] = self.index  # the same posts, even if an import has just ended
-        return fresh
-
-    def features(self, post_ids: np.ndarray, *, vectors: bool = True) -> Features:
-        """The ids must be ascending."""
-        rows = self.vectors.rows(post_ids) if vectors else np.zeros((len(post_ids), 0), np.float32)
-        return Features(self.words.rows(post_ids), rows)
-
-    def examples(self, labels: TrainingLabels, *, vectors: bool) -> Examples:
-        ids, answers = labels.post_ids, labels.positive.astype(np.int8)
-        around = self.neighbours[ids]
-        needed = np.union1d(ids, around[around != NOBODY])
-        threads = self.index.thread[ids]
-        return Examples(
-            self.features(needed, vectors=vectors),
-            rows=np.searchsorted(needed, ids),
-            labels=answers,
-            groups=thread_groups(post_texts(self.project, ids), threads, answers),
-            neighbours=np.where(around == NOBODY, NOBODY, np.searchsorted(needed, around)),
-        )
-
-    def logits(self, model: FastModel) -> np.ndarray:
-        """Every post's log-odds by post id, NaN where there is no text to read."""
-        linear, size = model.linear, len(self.index)
-        projected = np.zeros((size + BLOCK, 1), dtype=np.float32)
-        embedded = np.zeros(size + BLOCK, dtype=bool)
-        if model.uses_vectors and self.vectors.width == len(linear.vector_weights):
-            projected[:size, 0] = self.vectors.times(linear.vector_weights[:, 0])
-            embedded[:size] = self.vectors.present
-        parts = (
-            linear.combine(words, *(each[first:][:BLOCK] for each in (projected, embedded)))
-            for first, words in zip(range(0, size, BLOCK), self.words.blocks(), strict=True)
-        )
-        columns = zip(*(vars(part).values() for part in parts), strict=True)
-        raw = RawScores(*(np.concatenate(column)[:size] for column in columns))
-        return np.where(self.index.has_text, model.logits(raw, self.neighbours), np.nan)
-
 
 def readable_posts(index: PostIndex) -> np.ndarray:
     """The ids of the posts with text, thread by thread."""
     return index.reading_order[index.has_text[index.reading_order]]
 
 
-def with_text(labels: TrainingLabels, index: PostIndex) -> TrainingLabels:
-    usable = np.append(index.has_text, False).take(labels.post_ids, mode="clip")
-    return TrainingLabels(labels.post_ids[usable], labels.positive[usable], labels.audit[usable])
+def usable_labels(project: Project, target: Target) -> TrainingLabels:
+    """The target's settled labels on posts that have text."""
+    return training_labels(project, target.id).with_text(post_index(project).has_text)
 
 
-def project_starter(project: Project, target: Target, *, vectors: bool) -> Starter | None:
-    examples = starter_examples()
-    if vectors and target.built_in:
-        return examples.for_target(target.built_in, starter_vectors(project))
-    return examples.for_target(target.built_in, np.zeros((len(examples.texts), 0), np.float32))
-
-
-def starter_vectors(project: Project) -> np.ndarray:
-    """Kept in the project, so that retraining need not load the encoder."""
-    examples = starter_examples()
-    path = vector_folder(project) / "starter.safetensors"
-    saved = cached_arrays(project, path)
-    if saved and saved.info["fingerprint"] == examples.fingerprint:
-        return saved.arrays["vectors"]
-    save_arrays(path, {"vectors": examples.vectors}, fingerprint=examples.fingerprint)
-    return examples.vectors
-
-
-def read_posts(project: Project, post_ids: np.ndarray) -> Posts:
-    """For classifiers that take whole threads. The posts must be embedded."""
-    texts, threads = post_texts(project, post_ids), post_index(project).thread[post_ids]
-    return Posts.from_features(texts, threads, stored_vectors(project).rows(post_ids))
+def likeliest_finding(project: Project, target: Target, post_id: int) -> int | None:
+    """Where the reader's likeliest report or coping in a post starts, if the target is about it."""
+    kind, rows = READER_KINDS.get(target.built_in), stored_rows(project, [post_id])
+    found = [
+        (mention.probability, mention.start)
+        for row in rows
+        for mention in decode_reading(row.reading).mentions
+        if mention.kind == kind and mention.probability and mention.status != Status.WITHDRAWAL
+    ]
+    return max(found)[1] if found else None
 
 
 def most_useful_first(project: Project, post_ids: np.ndarray) -> np.ndarray:

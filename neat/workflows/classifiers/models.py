@@ -2,16 +2,17 @@
 
 import math
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from neat.errors import NeatError
 from neat.progress import Progress, silent
-from neat.workflows.classifiers.tuned_logits import delete_tuned_logits
-from neat.workflows.labels import Target, get_target
+from neat.workflows.labels import Target, TrainingLabels, get_target
 from neat.workflows.project import Project, Role
 from neat.workflows.scores import load_scores, save_scores
+from neat.workflows.storage.array_files import load_arrays, save_arrays
 from neat.workflows.storage.model_store import ModelStore, SavedModel, load_result, save_result
 
 KEPT_RECENT = 5
@@ -26,6 +27,29 @@ def classifiers(project: Project, target: Target) -> ModelStore:
 def fine_tuned_encoders(project: Project, target: Target) -> ModelStore:
     """Apart from the classifiers, since many of those share one and it is large."""
     return ModelStore(project, f"relevance-{target.id}-encoders")
+
+
+def load_tuned_logits(project: Project, target: Target, encoder: int, size: int) -> np.ndarray:
+    """What a fine-tuned encoder made of each post, by id, with NaN for those it has not read."""
+    logits = np.full(size, np.nan, dtype=np.float32)
+    if saved := load_arrays(_logits_path(project, target, encoder)):
+        known = saved.arrays["logits"][:size]
+        logits[: len(known)] = known
+    return logits
+
+
+def save_tuned_logits(project: Project, target: Target, encoder: int, logits: np.ndarray) -> None:
+    save_arrays(_logits_path(project, target, encoder), {"logits": logits})
+
+
+def _logits_path(project: Project, target: Target, encoder: int) -> Path:
+    return project.cache / f"tuned-{target.id}-{encoder}.safetensors"
+
+
+def labels_of(model: SavedModel) -> TrainingLabels:
+    """Those that a fast or tuned model learned from."""
+    arrays = model.arrays()
+    return TrainingLabels(arrays["post_ids"], arrays["positive"], arrays["audit"])
 
 
 def saved_version(store: ModelStore, version: int) -> SavedModel:
@@ -68,7 +92,7 @@ def thin_history(project: Project, target: Target) -> None:
             store.delete(model.version)
     for version in old_encoders:
         encoders.delete(version)
-        delete_tuned_logits(project, target, version)
+        _logits_path(project, target, version).unlink(missing_ok=True)
 
 
 def publish_scores(
@@ -92,7 +116,7 @@ def threshold_in_use(project: Project, target: str) -> float:
 
 
 def set_threshold(project: Project, target: str, threshold: float | None) -> None:
-    """Predict "yes" from this score on, whatever the model. None goes back to the best F1."""
+    """Predict "yes" from this score on, whatever the model. None lets each model choose."""
     project.require(Role.ADMIN)
     if threshold is not None and not 0 < threshold < 1:
         raise NeatError(f"A threshold is a probability, and {threshold} is not between 0 and 1.")

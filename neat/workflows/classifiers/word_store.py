@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from neat.progress import Progress, silent
-from neat.relevance.features.word_features import feature_rows, word_features
+from neat.relevance.word_features import feature_rows, word_features
 from neat.workflows.classifiers.embeddings import BLOCK, by_block
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
@@ -28,9 +28,9 @@ class StoredWords:
         return (self._block(number) for number in range(len(self.paths)))
 
     def rows(self, post_ids: np.ndarray) -> csr_array:
-        """The ids must be ascending."""
         parts = [self._block(block)[post_ids[rows] % BLOCK] for block, rows in by_block(post_ids)]
-        return vstack(parts, format="csr") if parts else word_features([])
+        ascending = vstack(parts, format="csr") if parts else word_features([])
+        return ascending[np.searchsorted(np.sort(post_ids), post_ids)]
 
     def _block(self, number: int) -> csr_array:
         stored = np.asarray(np.load(self.paths[number], mmap_mode="r"))

@@ -28,7 +28,7 @@ def experience_threads(project: Project) -> np.ndarray:
 
 def _personal_threads(project: Project) -> np.ndarray:
     # Imported here, so that only the resident worker pays for them.
-    from neat.relevance.features.experience import mostly_experience, shares_experience
+    from neat.relevance.cues import mostly_experience, shares_experience
     from neat.workflows.classifiers.word_store import stored_words
 
     with relevance_lock(project):

@@ -11,6 +11,7 @@ from neat.annotation.strategies import PickedBy, Strategy
 from neat.text.search_query import search_words
 from neat.text.snippets import word_extents
 from neat.workflows.annotating import check_answer, own_answers
+from neat.workflows.classifiers.models import is_pinned
 from neat.workflows.jobs.resident import upkeep_failures
 from neat.workflows.labelling.answer_table import ANSWERS, SKIP, answer_table
 from neat.workflows.labels import Target, label_revision, training_labels
@@ -31,6 +32,7 @@ class ModelState(NamedTuple):
     title: str
     version: int | None  # None while the target has no model
     labels: int
+    pinned: bool  # new labels do not retrain it
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,8 @@ def _posts(rows: np.ndarray) -> int:
 
 def _model_state(project: Project, target: Target) -> ModelState:
     scores = load_scores(project, target.id)
-    return ModelState(
-        target.title, scores.version if scores else None, scores.labels if scores else 0
-    )
+    version, labels = (scores.version, scores.labels) if scores else (None, 0)
+    return ModelState(target.title, version, labels, is_pinned(project, target))
 
 
 def _stopping_message(project: Project, options: QueueOptions) -> str | None:

@@ -10,8 +10,7 @@ from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.relevance.evaluation.folds import thread_folds
 from neat.relevance.evaluation.replays import Point, Replayer
-from neat.workflows.classifiers.inputs import project_starter
-from neat.workflows.evaluate_relevance import labelled_threads, require_spread
+from neat.workflows.evaluate_relevance import prepare_labelled_threads, require_spread
 from neat.workflows.labels import Target, get_target, list_targets, training_labels
 from neat.workflows.project import Project, Role
 
@@ -83,15 +82,16 @@ def _most_labelled(project: Project) -> Target:
 def _replayers(
     project: Project, target: Target, seeds: range, progress: Progress
 ) -> dict[int, Replayer]:
-    posts, answers = labelled_threads(project, target, progress)
-    starter = project_starter(project, target, vectors=True)
+    posts, answers = prepare_labelled_threads(project, target, progress)
     folds = thread_folds(posts.texts, posts.threads, answers, count=FOLDS, seed=seeds[0])
     require_spread(target, answers, folds)
     testable = np.unique(folds[answers == 1])
     pools = {
         n: np.flatnonzero((folds != testable[n % len(testable)]) & (answers >= 0)) for n in seeds
     }
-    return {n: Replayer(posts, answers, pool, starter, progress) for n, pool in pools.items()}
+    return {
+        n: Replayer(posts, answers, pool, target.built_in, progress) for n, pool in pools.items()
+    }
 
 
 def _averaged(curves: list[list[Point]]) -> list[Step]:

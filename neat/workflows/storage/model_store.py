@@ -48,6 +48,16 @@ class ModelStore:
                 self.promote(version)
         return model
 
+    def replace(
+        self, model: SavedModel, card: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    ) -> SavedModel:
+        """Convert a saved model. It keeps its version and its date."""
+        card = {**card, "created_at": model.card["created_at"]}
+        with self._project.lock(f"models-{self._family}"):
+            save_arrays(model.path, arrays)
+            write_json(model.path.with_suffix(".json"), card)
+        return SavedModel(model.version, card, model.path)
+
     def versions(self) -> list[int]:
         return sorted(int(card.stem) for card in self._folder.glob("[0-9]*.json"))
 

@@ -9,14 +9,14 @@ from neat.relevance.evaluation.metrics import MIN_OF_EACH, Accuracy, precision_r
 from neat.workflows.classifiers.models import chosen_threshold, set_threshold, threshold_in_use
 from neat.workflows.labels import Target
 from neat.workflows.project import Project, Role
-from neat.workflows.relevance_report import HeldOut, held_out_labels
+from neat.workflows.relevance_report import AUDIT, HeldOut, held_out_labels
 from neat.workflows.selection import PostFilter, select_posts
 from pages.widgets.charts import BLUE, GREY, ORANGE, show_chart
 from pages.widgets.links import link
 from pages.widgets.models.posts import show_labelled_posts
 from pages.widgets.text import counted
 
-AUDIT, EVERYTHING = "Random sample", "All labels"
+RANDOM_SAMPLE, ALL_LABELS = "Random sample", "All labels"
 # Label and prediction of each cell of the confusion matrix.
 CELLS = {
     "found": (True, True),
@@ -27,7 +27,7 @@ CELLS = {
 
 
 def show_accuracy(project: Project, target: Target) -> None:
-    if (sample := _sample(project, target)) is None:
+    if (sample := choose_sample(project, target)) is None:
         return
     threshold = threshold_in_use(project, target.name)
     _figures(sample.accuracy(threshold))
@@ -59,15 +59,19 @@ def _labels(project: Project, target: Target) -> HeldOut | None:
     return labels if labels and labels.is_enough else None
 
 
-def _sample(project: Project, target: Target) -> HeldOut | None:
+def choose_sample(project: Project, target: Target) -> HeldOut | None:
     """The audit sample where it is large enough. Any other sample comes with a warning."""
     if (labels := _labels(project, target)) is None:
         return None
-    audit = labels.only(labels.audit)
+    audit = labels.sample(AUDIT)
     choice = audit.is_enough and st.radio(
-        "Measured on", [AUDIT, EVERYTHING], horizontal=True, key="sample", bind="query-params"
+        "Measured on",
+        [RANDOM_SAMPLE, ALL_LABELS],
+        horizontal=True,
+        key="sample",
+        bind="query-params",
     )
-    if choice == AUDIT:
+    if choice == RANDOM_SAMPLE:
         st.caption(
             f"From {counted(len(audit.scores), 'post')} picked at random, each scored by a model "
             "that had not seen its thread."
@@ -117,12 +121,13 @@ def _matrix(cells: dict[str, HeldOut], chosen: str) -> None:
 
 
 def show_threshold(project: Project, target: Target) -> None:
-    sample, in_use = _sample(project, target), threshold_in_use(project, target.name)
+    sample, in_use = choose_sample(project, target), threshold_in_use(project, target.name)
     shown = min(0.99, max(0.01, round(in_use, 2)))
     label = "Count a post as yes from this score on. Lower finds more, higher is right more often."
     # The key leaves the model out, so that a colleague's label does not move the slider.
     automatic = chosen_threshold(project, target) is None
     threshold = st.slider(label, 0.01, 0.99, shown, 0.01, key=f"threshold-{target.id}-{automatic}")
+    threshold = in_use if threshold == shown else threshold  # one in use may lie between two steps
     flagged = len(select_posts(project, PostFilter(target=target.name, min_score=threshold)))
     with st.container(horizontal=True, vertical_alignment="center"):
         if project.actor.may_act_as(Role.ADMIN):
@@ -135,11 +140,27 @@ def show_threshold(project: Project, target: Target) -> None:
         flags = f"It flags {counted(flagged, 'post')}"
         link("threads", flags, icon=":material/forum:", target=target.name, min_score=threshold)
         st.caption(
-            f"In use: {in_use:.2f}, {'the best for F1' if automatic else 'set by an admin'}."
+            f"In use: {in_use:.2f}, {'chosen by the model' if automatic else 'set by an admin'}."
         )
     if sample is not None:
         _figures(found := sample.accuracy(threshold))
+        st.caption(_against_the_best(sample, in_use))
         show_chart(_curve(sample, found), key="curve", alt="Precision against recall", height=320)
+
+
+def _against_the_best(sample: HeldOut, in_use: float) -> str:
+    by_step = {step / 100: sample.accuracy(step / 100).f1 for step in range(1, 100)}
+    f1 = {threshold: found.value for threshold, found in by_step.items() if found}
+    best, now = max(f1, key=f1.__getitem__), sample.accuracy(in_use).f1
+    assert now is not None  # the sample holds a yes
+    if f1[best] < now.value + 0.005:
+        return f"On these labels, no threshold has a higher F1 than {in_use:.2f} has."
+    verdict = "may be chance" if f1[best] <= now.high else "is beyond the 95% interval"
+    return (
+        f"On these labels, F1 is {now.value:.2f} at {in_use:.2f} and highest at {best:.2f}, with "
+        f"{f1[best]:.2f}. The difference {verdict}. A model chooses from its scores for the whole "
+        "forum, since a threshold fitted to these labels would flatter their figures."
+    )
 
 
 def _curve(sample: HeldOut, chosen: Accuracy) -> go.Figure:

@@ -1,4 +1,4 @@
-"""The kept classifiers: the learning curve, the list, and the way back to one."""
+"""The learning curve, the kept classifiers, and the way back to one."""
 
 from datetime import UTC, datetime
 
@@ -6,39 +6,75 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from neat.relevance.evaluation.metrics import Accuracy
+from neat.workflows.classifiers.explain import learning_curve
+from neat.workflows.classifiers.models import threshold_in_use
 from neat.workflows.labels import Target
 from neat.workflows.project import Project, Role
-from neat.workflows.relevance_report import ModelSummary
-from pages.widgets.charts import BLUE, GREY, ORANGE, show_chart
+from neat.workflows.relevance_report import ALL, AUDIT, HeldOut, ModelSummary, label_outlook
+from pages.widgets.charts import BLUE, GREY, show_chart
 from pages.widgets.error_bars import error_bars
 from pages.widgets.job_status import job_button
+from pages.widgets.models.accuracy import choose_sample
 
 RESTORE = "neat.workflows.choose_relevance:restore_relevance"
-SAMPLES = {
-    "audit": ("Random sample", BLUE, "circle"),
-    "all_labels": ("All labels", ORANGE, "diamond"),
-}
+
+
+def show_learning_curve(project: Project, target: Target, model: ModelSummary) -> None:
+    if (sample := choose_sample(project, target)) is None:
+        return
+    name, threshold = AUDIT if sample.audit.all() else ALL, threshold_in_use(project, target.name)
+    points = _points(project, target.name, model.created_at)
+    curve = {size: point.sample(name) for size, point in points.items()}
+    st.markdown(f"**{label_outlook(curve, threshold)}**")
+    figure = _figure({size: point.accuracy(threshold) for size, point in curve.items()})
+    show_chart(figure, key="learning", alt="F1 by number of labels", height=320)
+    st.caption(
+        "The model was trained again on random parts of its labels. Every point is measured on the "
+        f"same posts, at the threshold in use ({threshold:.2f}), with its 95% interval."
+    )
+
+
+@st.cache_data(max_entries=10, show_spinner="Training on fewer labels")
+def _points(_project: Project, target: str, trained_at: float) -> dict[int, HeldOut]:
+    """`trained_at` only keys the cache: it changes with the model."""
+    return learning_curve(_project, target)
+
+
+def _figure(curve: dict[int, Accuracy]) -> go.Figure:
+    points = {size: found.f1 for size, found in curve.items() if found.f1}
+    sizes, values = list(points), [f1.value for f1 in points.values()]
+    figure, bars = go.Figure(), error_bars(points.values())
+    figure.add_scatter(x=sizes, y=values, name="The model", marker_color=BLUE, error_y=bars)
+    floor, dashed = [curve[size].baseline_f1 for size in sizes], {"color": GREY, "dash": "dash"}
+    figure.add_scatter(x=sizes, y=floor, name="Flagging every post", mode="lines", line=dashed)
+    return figure.update_xaxes(title="Labels learned from").update_yaxes(
+        title="F1", range=[0, 1.02]
+    )
 
 
 def show_history(project: Project, target: Target, history: list[ModelSummary]) -> None:
-    latest_by_size = {model.labels: model for model in reversed(history) if model.all_labels}
-    if len(latest_by_size) > 1:
-        curve = _learning_curve([latest_by_size[size] for size in sorted(latest_by_size)])
-        show_chart(curve, key="learning", alt="F1 by number of labels", height=300)
-        st.caption(
-            "F1 on posts from unseen threads, with 95% intervals. Once it is flat, more labels add "
-            "little. “All labels” runs low when the queue picks the hardest posts."
-        )
-    else:
-        st.caption("A learning curve appears here as the labels grow.")
     rows, widths = list(map(_row, history)), {"Model": st.column_config.Column(width=95)}
     st.dataframe(rows, hide_index=True, placeholder="–", column_config=widths)
-    earlier = [model.version for model in history if not model.current]
-    if earlier and project.actor.may_act_as(Role.ADMIN):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            version = st.selectbox("Go back to model", earlier, width=180)
+    st.caption(
+        "Each model is measured on the labels of its time, at its own threshold. To see what more "
+        "labels brought, open the learning curve."
+    )
+    if project.actor.may_act_as(Role.ADMIN):
+        _restore(target, [model.version for model in history])
+
+
+def _restore(target: Target, versions: list[int]) -> None:
+    """The list changes whenever anybody labels, so the choice has a key and no default."""
+    key = f"restore-{target.id}"
+    if (earlier := st.session_state.get(key)) not in (None, *versions):
+        st.warning(f"Model {earlier} is no longer kept: newer ones took its place.")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        version = st.selectbox("Go back to model", versions, index=None, width=180, key=key)
+        if version in versions:
             title = "Restoring a classifier"
-            job_button("Restore", title, RESTORE, target=target.name, version=version)
+            job_button(
+                f"Restore model {version}", title, RESTORE, target=target.name, version=version
+            )
 
 
 def _row(model: ModelSummary) -> dict[str, object]:
@@ -48,6 +84,7 @@ def _row(model: ModelSummary) -> dict[str, object]:
         "Trained (UTC)": f"{datetime.fromtimestamp(model.created_at, UTC):%d %b %Y %H:%M}",
         "Labels": model.labels,
         "Yes": model.positives,
+        "Threshold": f"{model.threshold:.2f}",
         "F1, random sample": _f1(model.audit),
         "F1, all labels": _f1(model.all_labels),
     }
@@ -55,16 +92,3 @@ def _row(model: ModelSummary) -> dict[str, object]:
 
 def _f1(found: Accuracy | None) -> str | None:
     return f"{found.f1:.2f}, n = {found.posts:,}" if found else None
-
-
-def _learning_curve(models: list[ModelSummary]) -> go.Figure:
-    figure = go.Figure()
-    for sample, (name, colour, symbol) in SAMPLES.items():
-        points = {m.labels: found.f1 for m in models if (found := getattr(m, sample))}
-        bars = error_bars(points.values())
-        values, marker = [f1.value for f1 in points.values()], {"color": colour, "symbol": symbol}
-        figure.add_scatter(x=list(points), y=values, name=name, marker=marker, error_y=bars)
-    floor = {model.labels: model.all_labels.baseline_f1 for model in models if model.all_labels}
-    dashed, name = {"color": GREY, "dash": "dash"}, "Flagging every labelled post"
-    figure.add_scatter(x=list(floor), y=list(floor.values()), name=name, mode="lines", line=dashed)
-    return figure.update_xaxes(title="Labels").update_yaxes(title="F1", range=[0, 1.02])

@@ -37,7 +37,7 @@ def show_labelled_posts(project: Project, target: Target, labels: HeldOut, *, ke
             excerpt = _excerpt(project, target.name, post, float(shown.scores[row]))
             st.html(f'<p class="hit">{excerpt}</p>')
     if len(rows):
-        st.caption("Marked: the sentence that the model scores highest on its own.")
+        st.caption("Marked: the sentence that speaks most for a yes.")
 
 
 @st.cache_data(max_entries=200, show_spinner=False)

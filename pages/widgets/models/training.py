@@ -4,12 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from neat.intervals import Estimate, p_value
-from neat.relevance.names import FAST, MODELS, TUNED
+from neat.relevance.kinds import FAST, MODELS, TUNED
 from neat.workflows.jobs.control import latest_job
 from neat.workflows.labels import Target
 from neat.workflows.project import Project, Role
-from neat.workflows.relevance_report import ModelSummary, latest_evaluation
+from neat.workflows.relevance_report import ModelSummary, evaluation_table, latest_evaluation
 from pages.widgets.job_status import job_button
 from pages.widgets.session import current_project
 from pages.widgets.text import counted, day, literal
@@ -56,24 +55,12 @@ def _training(project: Project, target: Target) -> None:
 
 
 def _results(found: dict[str, Any]) -> None:
-    rows = [
-        {
-            "Model": name,
-            **{title: f"{scores[title.lower()]:.3f}" for title in ("F1", "Precision", "Recall")},
-            "F1 of all posts (95%)": f"{Estimate(**scores['pooled']['f1']):.3f}",
-            "p against the first": scores["p_values"] and p_value(scores["p_values"]["f1"]),
-        }
-        for name, scores in found["models"].items()
-    ]
-    chance = found["positives"] / found["labels"]
-    baseline = {
-        "F1": f"{found['baseline_f1']:.3f}",
-        "Precision": f"{chance:.3f}",
-        "Recall": "1.000",
-    }
-    st.dataframe([*rows, {"Model": "always yes", **baseline}], hide_index=True, placeholder="–")
+    if not found["current"]:
+        st.warning("The posts, the labels or the reader have changed since this comparison began.")
+    st.dataframe(evaluation_table(found), hide_index=True, placeholder="–")
+    when = f", on {day(found['finished_at'])}" if "finished_at" in found else ""
     st.caption(
         f"Means of {found['folds']} folds over {counted(found['labels'], 'label')} "
-        f"({found['positives']:,} yes), on {day(found['created_at'])}. A p above 0.05 (Wilcoxon) "
+        f"({found['positives']:,} yes){when}. A p above 0.05 (Wilcoxon) "
         "means that the difference may be chance. The labels need not be a random sample."
     )

@@ -11,8 +11,8 @@ from neat.relevance import fine_tuning
 from neat.relevance.classifier import Posts, Training
 from neat.relevance.evaluation.metrics import confusion
 from neat.relevance.paper.development import development_splits, select_forward
-from neat.relevance.paper.distilbert import Recipe, held_out_rows
-from neat.relevance.paper.kinds import PAPER_MODELS, paper_models
+from neat.relevance.paper.distilbert import BertSetup, held_out_rows
+from neat.relevance.paper.models import PAPER_MODELS, paper_models
 from neat.text.encoders.sentence import DEFAULT_ENCODER
 
 TRAINING = Training("adr", seed=0, progress=silent)
@@ -125,7 +125,7 @@ def test_one_fine_tuning_serves_every_bert_model_and_never_sees_the_layers_posts
         return saved[key] if key in saved else saved.setdefault(key, compute())
 
     monkeypatch.setattr(fine_tuning, "fine_tune", watched)
-    kinds = paper_models(Recipe(DEFAULT_ENCODER, (1, 2), learning_rate=1e-3, frozen_layers=11))
+    kinds = paper_models(BertSetup(DEFAULT_ENCODER, (1, 2), learning_rate=1e-3, frozen_layers=11))
     for name in ("distilbert", "svm-bert", "crf-bert+features"):
         model = kinds[name].fit(posts, labels, replace(TRAINING, memo=memo))
         assert f1(reloaded(PAPER_MODELS[name], model), posts, labels) > 0.9

@@ -1,17 +1,19 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from distributed import LocalCluster
 
 from neat.errors import ForbiddenError, NeatError
+from neat.progress import silent
 from neat.relevance import kinds
 from neat.workflows import evaluate_relevance
 from neat.workflows.annotating import answer_post
 from neat.workflows.batches import on_cluster
 from neat.workflows.choose_relevance import restore_relevance, resume_retraining, train_relevance
-from neat.workflows.classifiers import embed_posts
+from neat.workflows.classifiers import embed_posts, inputs, retraining
 from neat.workflows.classifiers.embed_posts import update_embeddings
 from neat.workflows.classifiers.embeddings import (
     BLOCK,
@@ -20,18 +22,28 @@ from neat.workflows.classifiers.embeddings import (
     stored_vectors,
     vector_folder,
 )
-from neat.workflows.classifiers.explain import telling_sentence
-from neat.workflows.classifiers.models import set_threshold
-from neat.workflows.classifiers.retraining import update_relevance
+from neat.workflows.classifiers.explain import learning_curve, telling_sentence
+from neat.workflows.classifiers.models import classifiers, set_threshold
+from neat.workflows.classifiers.retraining import read_and_rescore, update_relevance
 from neat.workflows.erasure.post_removal import remove_posts
 from neat.workflows.jobs.control import CancelledError
 from neat.workflows.labelling.preselection import experience_threads
 from neat.workflows.labelling.simulate import simulate
+from neat.workflows.labels import get_target
 from neat.workflows.project import Actor, Role, open_project
+from neat.workflows.reading import find_mentions
 from neat.workflows.reading.find_mentions import update_mentions
-from neat.workflows.relevance_report import held_out_labels, model_history, threshold_for
+from neat.workflows.reading.state import reader_chances
+from neat.workflows.relevance_report import (
+    held_out_labels,
+    label_outlook,
+    latest_evaluation,
+    model_history,
+    threshold_for,
+)
 from neat.workflows.selection import PostFilter
 from neat.workflows.similar import search_by_meaning, similar_posts
+from neat.workflows.storage.model_store import SavedModel
 from tests.relevance_support import TEXTS, add_pet_forum, label_pets, scores_of
 from tests.support import add_posts, neat_json, run_neat
 
@@ -74,6 +86,67 @@ def test_starter_examples_score_before_any_label_or_embedding(project):
     scores = scores_of(project, "adr")
     assert (scores.values[1:] >= scores.threshold).tolist() == [True, False, False]
     assert scores.labels == 0
+
+
+def test_scores_follow_the_reader_even_before_it_has_finished(project, monkeypatch):
+    monkeypatch.setattr(find_mentions, "POSTS_A_BATCH", 1)
+    monkeypatch.setattr(retraining, "FIRST_ROUND_SECONDS", 0)
+    add_posts(project, "Metformin gave me nausea.", "Hi. Zoloft gave me headaches.", "Nice day")
+    with pytest.raises(CancelledError):
+        read_and_rescore(project, stop_after(2, find_mentions.READING))
+    chances = reader_chances(project)[:, 0]
+    assert np.isclose(scores_of(project, "adr").values, chances, atol=0.002).sum() >= 1
+    read_and_rescore(project)
+    scores = scores_of(project, "adr")
+    assert scores.values[1:3] == pytest.approx(chances[1:3], abs=0.002)
+    assert (scores.values[1:] >= scores.threshold).tolist() == [True, True, False]
+    assert telling_sentence(project, "adr", 2) == (4, 29)
+
+
+def test_cross_validation_gets_the_readers_findings_unless_it_learned_them(project, monkeypatch):
+    add_posts(project, *(f"Day {n}. Metformin gave me nausea." for n in range(5)), *"abcde")
+    for post in range(1, 11):
+        answer_post(project, post, {"adr": post <= 5})
+    posts, _ = evaluate_relevance.prepare_labelled_threads(
+        project, get_target(project, "adr"), silent
+    )
+    assert posts.chances.tolist() == reader_chances(project)[1:, 0].tolist()
+    assert posts.chances[:5].min() > 0
+    tuned = SavedModel(1, {"threads": [posts.threads[0]]}, project.folder)
+    monkeypatch.setattr(inputs, "tuned_reader", lambda _: tuned)
+    chances = inputs.StoredPosts(project, get_target(project, "adr")).chances
+    assert np.flatnonzero(np.isnan(chances[1:])).tolist() == [0]
+
+
+def test_a_model_of_the_first_release_is_fitted_again_on_its_own_labels(pets):
+    label_pets(pets, range(1, 49))
+    update_relevance(pets)
+    store = classifiers(pets, get_target(pets, "pets"))
+    model = store.current()
+    arrays = {name: array for name, array in model.arrays().items() if "blend" not in name}
+    card = {name: value for name, value in model.card.items() if name != "format"}
+    store.replace(model, card, arrays | {"calibration": np.zeros((2, 19), np.float32)})
+    label_pets(pets, ALL, wrongly=True)
+    update_relevance(pets)
+    restore_relevance(pets, "pets", 1)
+    assert (scores_of(pets).version, scores_of(pets).labels) == (1, 48)
+    assert separates(pets)
+
+
+def test_the_learning_curve_ends_at_the_models_own_figures(pets):
+    label_pets(pets, ALL)
+    update_relevance(pets)
+    curve, model = learning_curve(pets, "pets"), model_history(pets, "pets")[0]
+    assert len(curve) == 4
+    assert curve[len(ALL)].accuracy(model.threshold) == model.all_labels
+    assert {each.accuracy(0.5).baseline_f1 for each in curve.values()} == {
+        model.all_labels.baseline_f1
+    }
+    assert label_outlook(curve, model.threshold).startswith("More labels are unlikely to help")
+    guessing = replace(curve[len(ALL)], scores=np.full(len(ALL), 0.6))
+    assert label_outlook(curve | {119: guessing}, 0.5).startswith("More labels are likely to help")
+    few = {size: each.only(np.arange(30)) for size, each in curve.items()}
+    assert "takes 20 of each" in label_outlook(few, 0.5)
 
 
 def test_a_new_target_scores_once_it_has_both_answers(pets):
@@ -252,15 +325,22 @@ def test_an_evaluation_counts_only_the_folds_behind_its_means(pets):
     label_pets(pets, [*range(1, 12, 2), *range(2, 61, 2)])
     found = evaluate_relevance.evaluate_relevance(pets, "pets")
     assert found.folds == found.positives == 6
+    assert latest_evaluation(pets, "pets")["current"]
+
+
+def test_an_evaluation_is_not_current_if_a_label_came_while_it_ran(pets):
+    label_pets(pets, range(1, 21))
+    evaluate_relevance.evaluate_relevance(pets, "pets", progress=lambda *_: label_pets(pets, [21]))
+    assert not latest_evaluation(pets, "pets")["current"]
 
 
 def test_an_evaluation_resumes_without_repeating_folds(pets, monkeypatch):
     label_pets(pets, range(1, 61))
-    fitted, fit = [], kinds.fit_own_fast
-    monkeypatch.setattr(kinds, "fit_own_fast", lambda *given: fitted.append(1) or fit(*given))
+    fitted, fit = [], kinds.fit_fast
+    monkeypatch.setattr(kinds, "fit_fast", lambda *a, **k: fitted.append(1) or fit(*a, **k))
     with pytest.raises(CancelledError):
         evaluate_relevance.evaluate_relevance(
-            pets, "pets", progress=stop_after(4, "Cross-validating")
+            pets, "pets", progress=stop_after(4, "Training and testing")
         )
     found = evaluate_relevance.evaluate_relevance(pets, "pets")
     assert len(fitted) == 10
@@ -271,7 +351,6 @@ def test_folds_on_a_cluster_equal_local_ones(pets):
     label_pets(pets, range(1, 41))
     label_pets(pets, range(41, 51), wrongly=True)
     local = evaluate_relevance.evaluate_relevance(pets, "pets", ["fast", "svm-emb"])
-    shutil.rmtree(next(pets.cache.glob("evaluation-*")))
     options = {"n_workers": 1, "processes": False, "protocol": "tcp", "dashboard_address": None}
     with (
         LocalCluster(host="127.0.0.1", **options) as cluster,
@@ -339,5 +418,6 @@ def test_the_commands(pets):
     found = neat_json(pets.folder, "evaluate", "relevance", "--target", "pets")
     assert {"f1", "precision", "recall"} <= set(found["models"]["fast"])
     assert "60 labels" in run_neat(pets.folder, "train", "relevance").stdout
+    assert "60" in neat_json(pets.folder, "classifier", "curve", "--target", "pets")["curve"]
     assert "in use" in run_neat(pets.folder, "classifier", "history", "--target", "pets").stdout
     assert neat_json(pets.folder, "classifier", "threshold", 0.7)["threshold"] == 0.7

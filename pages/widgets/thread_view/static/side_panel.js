@@ -134,7 +134,8 @@ function pace(
   return parts.filter(Boolean).join(" · ");
 }
 
-function modelState({ title, version, labels }) {
+function modelState({ title, version, labels, pinned }) {
   if (version === null) return `${title}: no model yet`;
+  if (pinned) return `${title}: an admin chose model ${version}, so labels do not retrain it`;
   return labels ? `${title}: retrained on ${counted(labels, "label")}` : `${title}: starter model`;
 }

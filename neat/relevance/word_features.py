@@ -17,7 +17,8 @@ BUCKET_BITS = 20
 BUCKETS = 1 << BUCKET_BITS
 # A row number and a bucket share 32 bits while duplicates are sorted out.
 TEXTS_AT_ONCE = 512
-STEM_BYTES = 5
+# Word beginnings stand in for stems, which would need a pass in Python over every word.
+PREFIX_BYTES = 5
 
 _MARKS = {"'": "", "’": "", "?": " ? ", "!": " ! "}
 _WIDE_PUNCTUATION = re.compile("[\u00a0-\u00bf\u2000-\u206f]")
@@ -56,9 +57,9 @@ def phrase_buckets(phrases: Sequence[str]) -> np.ndarray:
 
 def _buckets(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     words, rows = _words(texts)
-    is_long = words > _FIRST_BYTES[STEM_BYTES]
+    is_long = words > _FIRST_BYTES[PREFIX_BYTES]
     adjacent = rows[1:] == rows[:-1]
-    features = [words, words[is_long] & _FIRST_BYTES[STEM_BYTES], _pairs(words)[adjacent]]
+    features = [words, words[is_long] & _FIRST_BYTES[PREFIX_BYTES], _pairs(words)[adjacent]]
     owners = np.concatenate([rows, rows[is_long], rows[1:][adjacent]])
     cells = np.sort(owners << BUCKET_BITS | _bucket(np.concatenate(features)))
     cells = cells[np.diff(cells, prepend=np.int32(-1)) != 0]

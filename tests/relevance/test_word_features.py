@@ -2,8 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neat.relevance.features.experience import mostly_experience, shares_experience
-from neat.relevance.features.word_features import TEXTS_AT_ONCE, phrase_buckets, word_features
+from neat.relevance.cues import mostly_experience, shares_experience
+from neat.relevance.word_features import TEXTS_AT_ONCE, phrase_buckets, word_features
 
 
 def buckets(text):

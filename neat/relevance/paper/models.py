@@ -1,15 +1,23 @@
-"""The four layered models: an SVM or a CRF, on sentence embeddings or on DistilBERT's score."""
+"""The paper's models by name: DistilBERT, and an SVM or a CRF on embeddings or on its score."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from neat.relevance.classifier import Posts, Training
+from neat.relevance.classifier import ModelKind, Posts, Training
 from neat.relevance.paper.development import development_splits
-from neat.relevance.paper.distilbert import Network, Recipe, held_out_rows, train_network
-from neat.relevance.paper.layers import Learner
+from neat.relevance.paper.distilbert import (
+    BertSetup,
+    TunedNetwork,
+    fit_distilbert,
+    held_out_rows,
+    restore_distilbert,
+    train_network,
+)
+from neat.relevance.paper.layers import LEARNERS, Learner
 from neat.relevance.paper.stack import Inputs, Stack, StackTrainer
 from neat.relevance.paper.thread_features import content_features, positions, thread_order
 from neat.text.encoders.sentence import unit_rows
@@ -19,7 +27,7 @@ from neat.text.encoders.sentence import unit_rows
 class Layered:
     stack: Stack
     centre: np.ndarray  # the mean embedding of the training posts
-    network: Network | None
+    network: TunedNetwork | None
     choices: Mapping[str, Any]
 
     @property
@@ -48,26 +56,26 @@ def fit_layered(
     training: Training,
     *,
     learner: Learner,
-    recipe: Recipe | None,
+    setup: BertSetup | None,
     with_features: bool,
 ) -> Layered:
-    """With a recipe, the layer learns from the network's scores for threads it never saw."""
+    """With a setup, the layer learns from the network's scores for threads it never saw."""
     centre = posts.vectors.mean(axis=0)
-    rows = held_out_rows(posts, labels, training.seed) if recipe else np.arange(len(posts))
+    rows = held_out_rows(posts, labels, training.seed) if setup else np.arange(len(posts))
     own, answers = posts.take(rows), labels[rows]
     order = thread_order(own.threads)
     # Before the fine-tuning, so that too few labels are refused at once and not an hour later.
     splits = [held[order] for held in development_splits(own, answers, training.seed)]
     network, logits = None, None
-    if recipe:
-        network, logits = train_network(recipe, posts, labels, rows, training)
+    if setup:
+        network, logits = train_network(setup, posts, labels, rows, training)
     inputs = _inputs(own, centre, logits, with_features=with_features)
     stack, choices = StackTrainer(learner, inputs, answers[order], splits).train(training.progress)
     return Layered(stack, centre, network, choices)
 
 
 def restore_layered(arrays: Mapping[str, np.ndarray], settings: Mapping[str, Any]) -> Layered:
-    network = Network(arrays, settings) if "network" in settings else None
+    network = TunedNetwork(arrays, settings) if "network" in settings else None
     return Layered(Stack.restore(arrays, settings["features"]), arrays["centre"], network, settings)
 
 
@@ -81,3 +89,23 @@ def _inputs(
     vectors = unit_rows(posts.vectors - centre)
     content = content_features(posts.texts, vectors, position) if with_features else {}
     return Inputs(vectors if logits is None else logits[order, None], position, content)
+
+
+def paper_models(setup: BertSetup) -> dict[str, ModelKind]:
+    """Each layered model also comes as NAME+features."""
+    fit = partial(fit_distilbert, setup)
+    models = {"distilbert": ModelKind("Fine-tuned DistilBERT", fit, restore_distilbert)}
+    bases = {"emb": ("sentence embeddings", None), "bert": ("DistilBERT's score", setup)}
+    for base, (source, below) in bases.items():
+        for name, learner in LEARNERS.items():
+            fit_layer = partial(fit_layered, learner=learner, setup=below)
+            for suffix, addition in (("", ""), ("+features", " and thread features")):
+                models[f"{name}-{base}{suffix}"] = ModelKind(
+                    f"{name.upper()} on {source}{addition}",
+                    partial(fit_layer, with_features=bool(suffix)),
+                    restore_layered,
+                )
+    return models
+
+
+PAPER_MODELS = paper_models(BertSetup())

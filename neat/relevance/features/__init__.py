@@ -1,1 +1,0 @@
-"""What the classifiers read in a post."""
