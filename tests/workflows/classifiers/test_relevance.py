@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from distributed import LocalCluster
 
+from db.imports import renew_revision
 from neat.errors import ForbiddenError, NeatError
 from neat.progress import silent
 from neat.relevance import kinds
@@ -184,6 +185,7 @@ def test_a_removed_post_loses_its_score_and_vector(pets):
     update_relevance(pets)
     with pets.store.write() as connection:
         remove_posts(connection, [5])
+        renew_revision(connection)
     update_embeddings(pets)
     update_relevance(pets)
     assert np.isnan(scores_of(pets, "adr").values[5])
