@@ -135,9 +135,8 @@ def write_synthetic(project: Project, posts: int) -> None:
 
 def view_ms(project: Project, cohort: Cohort, steps: list[Callable[..., object]]) -> float:
     """With nothing remembered, as after a correction, and with the counts above the tabs."""
-    for name in ("counts", "discussed drugs, False"):
-        project.memory.get(name, object(), lambda: None)
-    everywhere = [lambda project, _: evidence.discussed_drugs(project), evidence.drug_summary]
+    project.memory.get("counts", object(), lambda: None)
+    everywhere = [lambda project, _: evidence.drug_names(project), evidence.drug_summary]
     return sum(processor_ms(partial(step, project, cohort)) for step in (*everywhere, *steps))
 
 

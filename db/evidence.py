@@ -40,13 +40,17 @@ class Filters(NamedTuple):
         return found + ([] if end is None else [_said.created_at < end])
 
 
-def topic_rows(connection: sa.Connection, kind: str, drugs: Sequence[str] | None) -> Sequence[Any]:
-    """Id, drug, effect, value, members and posts, for these drugs or for all."""
+def topic_rows(
+    connection: sa.Connection,
+    kind: str,
+    drugs: Sequence[str] | None,
+    effects: Sequence[str] | None = None,
+) -> Sequence[Any]:
+    """Id, drug, effect, value, members and posts. None stands for all drugs or all effects."""
     query = sa.select(*topics.c["id", "drug", "effect", "value", "members", "posts"])
-    query = query.where(topics.c.kind == kind)
-    return connection.execute(
-        query if drugs is None else query.where(among(topics.c.drug, drugs))
-    ).all()
+    for column, names in ((topics.c.drug, drugs), (topics.c.effect, effects)):
+        query = query if names is None else query.where(among(column, names))
+    return connection.execute(query.where(topics.c.kind == kind)).all()
 
 
 def _per_group(
@@ -58,12 +62,14 @@ def _per_group(
 ) -> list[Any]:
     """For each group of topic ids, the `total` of the column's distinct values."""
     group = sa.func.json_each(json.dumps(groups)).table_valued("key", "value")
-    if all(len(ids) == 1 for ids in groups):  # the reporters then come in order, and need no sort
+    if single := all(len(ids) == 1 for ids in groups):
         within = _said.topic == sa.func.json_extract(group.c.value, "$[0]")
     else:
         ids = sa.func.json_each(group.c.value).table_valued("value")
         within = _said.topic.in_(sa.select(ids.c.value).correlate(group))
-    found = sa.select(column).distinct().where(within, *filters.conditions())
+    found = sa.select(column).where(within, *filters.conditions())
+    # Within one topic the reporters come in order, which spares a sort, and no post comes twice.
+    found = found if single and column is _said.post else found.distinct()
     number = total(found.correlate(group).subquery()).scalar_subquery()
     return list(connection.scalars(sa.select(number).select_from(group).order_by(group.c.key)))
 
@@ -74,6 +80,16 @@ def count_members(connection: sa.Connection, groups: Groups, filters: Filters) -
 
 def count_posts(connection: sa.Connection, groups: Groups, filters: Filters) -> list[int]:
     return _per_group(connection, groups, filters, _said.post)
+
+
+def sum_by_effect(connection: sa.Connection, kind: str, filters: Filters) -> dict[str, int]:
+    """The members of each effect, counted once for each drug."""
+    members: Any = topics.c.members
+    if conditions := filters.conditions():
+        distinct = sa.select(sa.func.count(_said.reporter.distinct()))
+        members = distinct.where(_said.topic == topics.c.id, *conditions).scalar_subquery()
+    query = sa.select(topics.c.effect, sa.func.sum(members)).where(topics.c.kind == kind)
+    return {row[0]: row[1] for row in connection.execute(query.group_by(topics.c.effect))}
 
 
 def mean_credibility(connection: sa.Connection) -> float | None:

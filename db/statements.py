@@ -22,9 +22,8 @@ def queue_everything(connection: sa.Connection) -> None:
     for table in (mentions, exposures):
         for event, row in (("INSERT", "new"), ("UPDATE", "new"), ("DELETE", "old")):
             trigger = f"count_after_{event.lower()}_on_{table.name}"
-            connection.exec_driver_sql(f"DROP TRIGGER IF EXISTS {trigger}")
             connection.exec_driver_sql(
-                f"CREATE TRIGGER {trigger} AFTER {event} ON {table.name} BEGIN"
+                f"CREATE TRIGGER IF NOT EXISTS {trigger} AFTER {event} ON {table.name} BEGIN"
                 f" INSERT INTO {posts_to_count.name} VALUES ({row}.post_id) ON CONFLICT DO NOTHING;"
                 " END"
             )

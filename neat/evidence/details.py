@@ -21,7 +21,8 @@ _UNITS = {
     for word in words.split()
 }
 _NO_AMOUNT = re.compile(
-    r"x$|time|pill|tab|cap|shot|pen|inj|puff|drop|day|week|wk|month|year|hour|hr|st$|nd$|rd$|th$"
+    r"x$|kg|lb|pound|time|pill|tab|cap|shot|pen|inj|puff|drop|"
+    r"day|week|wk|month|year|hour|hr|(st|nd|rd|th)$"
 )
 _LARGEST_DOSE = 100_000  # a longer number is something else, such as a phone number
 
@@ -33,6 +34,7 @@ ONSETS = (
     "later",
     "after a dose change",
     "at the start",
+    "after a dose",
     "no clear time",
 )
 _LAST_DAYS = (1, 7, 31, 186, float("inf"))
@@ -55,6 +57,7 @@ _COUNTS = {
 _PERIOD = re.compile(rf"(?<![a-z])({'|'.join(_DAYS)})(?:ute)?(s?)\b(?:\s*#?(\d+|[a-z]+))?")
 _AT_ONCE = re.compile(r"immediat|instant|right away|straight away|at once|overnight|next morning")
 _DOSE_CHANGE = re.compile(r"increas|upp(ed|ing)|rais|titrat|bump|(mov|went|go|step)\w* up|higher")
+_AFTER_A_DOSE = re.compile(r"(after|following) .*(shot|inject|dos|tak|took|pill|jab)")
 _START = re.compile(r"first|1st|start|beg[aiu]n|initial|early")
 
 
@@ -92,7 +95,7 @@ def onset_of(words: str) -> str:
     text = words.casefold()
     if (days := _days(text)) is not None:
         return next(name for name, last in zip(ONSETS, _LAST_DAYS, strict=False) if days <= last)
-    for pattern, name in ((_AT_ONCE, 0), (_DOSE_CHANGE, 5), (_START, 6)):
+    for pattern, name in ((_AT_ONCE, 0), (_DOSE_CHANGE, 5), (_START, 6), (_AFTER_A_DOSE, 7)):
         if pattern.search(text):
             return ONSETS[name]
     return ONSETS[-1]

@@ -19,7 +19,7 @@ from neat.text.mention_record import (
     Reading,
     Status,
 )
-from neat.text.vocabulary import Vocabulary, word_key
+from neat.text.vocabulary import Drug, Vocabulary, word_key, words_of
 
 # Two people may write the same short sentence, so a text is a copy only from this many words on.
 COPY_WITHOUT_AUTHOR = 6
@@ -131,6 +131,12 @@ def coded_effect(concept: str | None, vocabulary: Vocabulary) -> str:
     return vocabulary.resolve_effect(concept or "") or UNCODED
 
 
+def coded_strategy(mention: Mention) -> str:
+    """One that fits no known strategy keeps its own words only if a person marked them."""
+    own_words = mention.wording if mention.confirmed and mention.concept == UNCODED else None
+    return own_words or mention.concept or UNCODED
+
+
 def _case(
     drug: str,
     brand: str | None,
@@ -185,7 +191,7 @@ def _coping(mention: Mention, vocabulary: Vocabulary) -> list[Topic]:
         Kind.NOT_HELPED: mention.outcome == "not_helped",
     }
     effect = coded_effect(mention.effect, vocabulary) if mention.effect else ""
-    strategy = mention.concept or UNCODED
+    strategy = coded_strategy(mention)
     return [Topic(kind, mention.drug, effect, strategy) for kind in holds if holds[kind]]
 
 
@@ -193,27 +199,45 @@ def _one_brand(
     drug: str, names: Iterable[str | None], taken: Sequence[Exposure], vocabulary: Vocabulary
 ) -> str | None:
     """The brand that the post names, else its context's. With two, nothing says which is meant."""
-    known = brands_of(drug, vocabulary)
     for wordings in (names, [exposure.wording for exposure in taken]):
-        if found := {brand for name in wordings if name and (brand := brand_in(name, drug, known))}:
+        if found := {
+            brand for name in wordings if name and (brand := brand_in(name, drug, vocabulary))
+        }:
             return found.pop() if len(found) == 1 else None
     return None
 
 
-def brands_of(drug: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    known = vocabulary.drugs.get(drug)
-    return (*known.synonyms, *known.lookup_only) if known else ()
+def brands_of(drug: str, vocabulary: Vocabulary) -> list[str]:
+    return list(dict.fromkeys(filter(None, _brands_by_word(vocabulary.drugs.get(drug)).values())))
+
+
+def brand_in(wording: str, drug: str, vocabulary: Vocabulary) -> str | None:
+    """Which of the drug's brands the words name, however they spell it."""
+    return _brand_in(wording, vocabulary.drugs.get(drug))
 
 
 @lru_cache(maxsize=10_000)
-def brand_in(wording: str, drug: str, brands: tuple[str, ...]) -> str | None:
-    """Which of the drug's brands the words name, however they spell it."""
-    names: dict[str, str | None] = {word_key(drug): None} | {word_key(b): b for b in brands}
-    words = word_key(wording)
-    if held := [key for key in names if names[key] and f" {key} " in f" {words} "]:
-        return names[max(held, key=len)]
-    near = difflib.get_close_matches(words, names, n=1, cutoff=0.75)
-    return names[near[0]] if near else None
+def _brand_in(wording: str, drug: Drug | None) -> str | None:
+    brands, words = _brands_by_word(drug), word_key(wording)
+    if held := [key for key in brands if brands[key] and f" {key} " in f" {words} "]:
+        return brands[max(held, key=len)]
+    near = difflib.get_close_matches(words, brands, n=1, cutoff=0.75)
+    return brands[near[0]] if near else None
+
+
+@lru_cache(maxsize=1000)
+def _brands_by_word(drug: Drug | None) -> dict[str, str | None]:
+    """The vocabulary lists brands among other names: "oz" and "Ozempic pen" are both Ozempic."""
+    if drug is None:
+        return {}
+    words = {word_key(word): word for word in words_of(drug)}
+    short = {k for k, w in words.items() if len(k) <= (6 if w.islower() else 4) and not w.istitle()}
+    full = words.keys() - short
+    brands: dict[str, str | None] = {key: words[min({key, key.split()[0]} & full)] for key in full}
+    for key in short:
+        alike = {brands[name] for name in full if name[:2] == key[:2]}
+        brands[key] = alike.pop() if len(alike) == 1 and key[:2] != drug.name[:2] else None
+    return dict(sorted(brands.items())) | {word_key(drug.name): None}
 
 
 class CountedPost(NamedTuple):

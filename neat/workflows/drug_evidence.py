@@ -90,6 +90,12 @@ def find_effect(project: Project, name: str) -> str:
     raise NeatError(f"NEAT knows no side effect called {name[:100]!r}. Check the spelling.")
 
 
+def drug_names(project: Project) -> list[str]:
+    """The drugs in the forum, the most discussed first."""
+    discussing = Tally(project).by_unit(Kind.DISCUSSES)
+    return sorted(discussing, key=lambda drug: (-discussing[drug], drug))
+
+
 def discussed_drugs(project: Project, among: Cohort = EVERY_DRUG) -> list[DiscussedDrug]:
     """The drugs in the forum, the most discussed first. `among` is EVERY_DRUG with any filters."""
     tally = Tally(project, among)
@@ -313,7 +319,8 @@ def value_names(tally: Tally, kind: Kind, *, quotes: bool = True) -> Callable[[S
 
 def _known_strategies(project: Project) -> set[str]:
     strategies = word_lists("strategies")
-    return {*strategies["medicine"], *strategies["remedies"], *project_vocabulary(project).drugs}
+    remedies = (f"take {drug}" for drug in project_vocabulary(project).drugs)
+    return {*strategies["medicine"], *strategies["remedies"], *remedies}
 
 
 def reports_over_time(

@@ -9,7 +9,7 @@ import numpy as np
 
 from db import evidence as queries
 from neat.evidence.cohort import Cohort
-from neat.evidence.statements import Kind, coded_effect, report_kind
+from neat.evidence.statements import Kind, coded_effect, coded_strategy, report_kind
 from neat.evidence.timeline import Period
 from neat.text.mention_record import NO_CONCEPT
 from neat.text.snippets import snippet
@@ -81,7 +81,11 @@ def _marker(tally: Tally, kind: Kind, topics: list[StoredTopic]) -> Callable[[An
         if kind in _ABOUT_THE_DRUG:
             return mention.concept in drugs if mention.kind == "drug" else mention.drug in drugs
         if kind in _ABOUT_COPING:
-            return mention.kind == "coping" and mention.drug in drugs and mention.concept in values
+            return (
+                mention.kind == "coping"
+                and mention.drug in drugs
+                and coded_strategy(mention) in values
+            )
         return (
             mention.kind == "effect"
             and report_kind(mention) == (kind if kind in _APART else Kind.REPORTS)

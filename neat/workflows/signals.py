@@ -56,8 +56,8 @@ def _reasons(tally: Tally, minimum: int) -> dict[Pair, list[str]]:
     for pair, members in tally.members(tally.topics(Kind.REPORTS), tally.pair).items():
         if pair[1] in NO_CONCEPT or (members < minimum and pair not in serious):
             continue
-        unlisted = not reference.listed_as(*pair)
-        compared = disproportion(counts_of(pair, members), minimum) if unlisted else None
+        unlisted, counts = not reference.listed_as(*pair), counts_of(pair, members)
+        compared = unlisted and members > counts.expected and disproportion(counts, minimum)
         strength = max(compared.ic.low, 0) if compared else 0
         holds = {
             STANDS_OUT: strength > 0,

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neat.evidence.details import ONSETS, dose_labels, dose_of, onset_of
+from neat.evidence.statements import brand_in, brands_of
+from neat.text.vocabulary import load_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -17,6 +19,7 @@ from neat.evidence.details import ONSETS, dose_labels, dose_of, onset_of
         ("2 x 500 mg", "500 mg"),
         ("1g", "1000 mg"),
         ("18 clicks", "18 clicks"),
+        ("7kg", None),
         ("2 pills", None),
         ("my 3rd shot", None),
         ("the lowest dose", None),
@@ -25,6 +28,13 @@ from neat.evidence.details import ONSETS, dose_labels, dose_of, onset_of
 )
 def test_doses(words, dose):
     assert dose_of(words) == dose
+
+
+def test_short_forms_and_misspellings_are_no_brands_of_their_own():
+    vocabulary = load_vocabulary()
+    assert brands_of("semaglutide", vocabulary) == ["Ozempic", "Rybelsus", "Wegovy"]
+    words = {"oz": "Ozempic", "Ozempic pen": "Ozempic", "weygovy": "Wegovy", "sema": None}
+    assert {word: brand_in(word, "semaglutide", vocabulary) for word in words} == words
 
 
 def test_a_bare_number_takes_the_commonest_unit_of_that_number():
@@ -47,6 +57,7 @@ def test_a_bare_number_takes_the_commonest_unit_of_that_number():
         ("after a year", "later"),
         ("since going up to 1mg", "after a dose change"),
         ("when I first started", "at the start"),
+        ("after my shot", "after a dose"),
         ("since Tuesday in Leeds", "no clear time"),
     ],
 )

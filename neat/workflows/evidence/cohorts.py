@@ -44,7 +44,7 @@ def brand_named(project: Project, name: str) -> str | None:
     vocabulary, drug = project_vocabulary(project), find_drug(project, name)
     if find_cohort(project, drug).is_class:
         return None
-    return brand_in(name, drug, brands_of(drug, vocabulary))
+    return brand_in(name, drug, vocabulary)
 
 
 def find_cohort(project: Project, name: str, **filters: Any) -> Cohort:

@@ -34,7 +34,7 @@ from neat.workflows.storage.post_index import post_index
 
 STEP = "Counting reports"
 # Raise it with any change to what a post adds to the counts.
-RULES_VERSION = 1
+RULES_VERSION = 2
 # A view counts this many changed posts itself, in a few seconds. More wait for the analysis.
 MOST_FOR_A_VIEW = 30_000
 
@@ -124,7 +124,7 @@ def _progress(project: Project) -> tuple[_State, int]:
 
 
 def _inputs(project: Project) -> tuple[str, str, str]:
-    rules = RULES_VERSION, mention_state(project).recipe, project_vocabulary(project).fingerprint
+    rules = RULES_VERSION, project_vocabulary(project).fingerprint
     with project.store.read() as connection:
         posts = publication(connection).revision
     return repr(rules), posts, label_revision(project)

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
+from db import evidence as queries
 from neat.evidence.disproportionality import Counts, disproportion, has_comparator
 from neat.evidence.records import EffectEvidence
 from neat.evidence.statements import Kind
@@ -21,7 +23,7 @@ def effect_evidence(
     """Most members first, and the reports that name no effect last."""
 
     def topics(kind: Kind) -> list[StoredTopic]:
-        return [t for t in tally.topics(kind) if only is None or tally.pair(t) in only]
+        return tally.topics(kind) if only is None else tally.topics_of(kind, only)
 
     reports, reference = topics(Kind.REPORTS), project_reference(tally.project)
     takers, counts_of = tally.by_unit(Kind.TAKES), two_by_two(tally)
@@ -87,11 +89,13 @@ def two_by_two(tally: Tally) -> Callable[[Pair, int], Counts]:
 
     It is among members who report any effect. One who does so for two drugs counts for each.
     """
-    forum, own = tally.of_every_drug(), set(tally.cohort.drugs)
-    others = [topic for topic in forum.topics(Kind.REPORTS) if topic.drug not in own]
-    with_effect: Counter[str] = Counter()
-    for (_, effect), members in forum.members(others, forum.pair).items():
-        with_effect[effect] += members
+    forum = tally.of_every_drug()
+    with_effect = Counter(forum.remembered(queries.sum_by_effect, Kind.REPORTS, forum.filters))
+    if own := tally.cohort.drugs:  # with all its brands, which are not other drugs
+        whole = Tally(tally.project, replace(tally.cohort, brand=None))
+        of_its_drugs = whole.members(whole.topics(Kind.REPORTS), lambda t: (t.drug, t.effect))
+        for (_, effect), members in of_its_drugs.items():
+            with_effect[effect] -= members
     reporting, elsewhere = tally.by_unit(Kind.REPORTS_ANY), _reporting_elsewhere(tally)
 
     def counts(pair: Pair, members: int) -> Counts:

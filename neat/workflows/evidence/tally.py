@@ -7,7 +7,7 @@ tally.statements(Kind.REPORTS)  # who does, in which post and with what probabil
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -82,6 +82,11 @@ class Tally:
         drugs = self.cohort.drugs or None
         return [topic for kind in kinds for topic in self.remembered(_topics, kind, drugs)]
 
+    def topics_of(self, kind: Kind, pairs: Collection[Pair]) -> list[StoredTopic]:
+        effects = tuple(sorted({effect for _, effect in pairs}))
+        drugs = self.cohort.drugs or tuple(sorted({drug for drug, _ in pairs}))
+        return [t for t in self.remembered(_topics, kind, drugs, effects) if self.pair(t) in pairs]
+
     def ids(self, kind: Kind, effect: str | None = None) -> tuple[int, ...]:
         return tuple(topic.id for topic in self.topics(kind) if effect in (None, topic.effect))
 
@@ -120,7 +125,7 @@ class Tally:
     def further(self, topics: list[StoredTopic]) -> dict[Pair, int]:
         """The members who say these, and are not counted for the same effect anyway."""
         pairs = set(map(self.pair, topics))
-        reports = [topic for topic in self.topics(Kind.REPORTS) if self.pair(topic) in pairs]
+        reports = self.topics_of(Kind.REPORTS, pairs)
         counted, both = self.members(reports, self.pair), self.members(reports + topics, self.pair)
         return {pair: more for pair in both if (more := both[pair] - counted.get(pair, 0))}
 
@@ -163,8 +168,8 @@ class Tally:
         return posts, rows[first, 1]
 
 
-def _topics(connection: Any, kind: Kind, drugs: tuple[str, ...] | None) -> list[StoredTopic]:
-    return [StoredTopic(*row) for row in queries.topic_rows(connection, kind, drugs)]
+def _topics(connection: Any, *wanted: Any) -> list[StoredTopic]:
+    return list(map(StoredTopic._make, queries.topic_rows(connection, *wanted)))
 
 
 def _grouped(

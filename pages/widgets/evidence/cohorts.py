@@ -7,7 +7,7 @@ import streamlit as st
 
 from neat.errors import NeatError
 from neat.evidence.cohort import Cohort
-from neat.workflows.drug_evidence import discussed_drugs
+from neat.workflows.drug_evidence import drug_names
 from neat.workflows.evidence.cohorts import cohort_choices, compared_cohorts
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project
@@ -47,11 +47,11 @@ def sides_in_url(project: Project) -> tuple[Cohort, Cohort]:
 def drug_options(project: Project) -> dict[str, str]:
     """The forum's drugs and their classes. Labels hold the brands, so that typing one finds it."""
     vocabulary, labels, classes = project_vocabulary(project), {}, {}
-    for row in discussed_drugs(project):
-        known = vocabulary.drugs.get(row.drug)
-        labels[row.drug] = row.drug
+    for drug in drug_names(project):
+        known = vocabulary.drugs.get(drug)
+        labels[drug] = drug
         if known and known.synonyms:
-            labels[row.drug] += f" ({', '.join(known.synonyms)})"
+            labels[drug] += f" ({', '.join(known.synonyms)})"
         if known and (name := vocabulary.resolve_drug(known.drug_class)):
             classes[name] = f"{name} (class)"
     return labels | {name: label for name, label in classes.items() if name not in labels}
