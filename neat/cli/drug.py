@@ -314,6 +314,7 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
     print_line("\n".join(filter(None, notes)))
     part, effect = "Drug" if found.cohort.is_class else "Brand", found.effect or "any side effect"
     compared = wording.disproportion_rows(wording.strongest_first(found.effects))
+    helped = f"Did it help the illness? {wording.outcome_note(found.outcomes)}"
     sections = {
         f"By {part.lower()}": []
         if found.cohort.brand
@@ -324,8 +325,10 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
         f"Takers who state a dose, and report {effect}": wording.subgroup_rows("Dose", found.doses),
         "Time to onset": wording.onset_rows(found.onsets),
         wording.course_note(found): wording.course_rows(wording.with_a_course(found.effects)),
-        "Did it help the illness?": wording.outcome_rows(found.outcomes),
-        "What helps": wording.coping_rows(found.coping),
+        helped.strip(): wording.outcome_rows(found.outcomes),
+        f"What helps? {wording.coping_note(found.coping)}".strip(): wording.coping_rows(
+            found.coping
+        ),
         "Against other drugs": compared if found.has_comparator else [],
         "Predicted by NEAT, not stated": wording.prediction_rows(
             found.predicted, found.reference_built_in

@@ -105,7 +105,7 @@ def _flow(evidence: DrugEvidence, flow: Flow) -> str:
             f"about {evidence.cohort.brand or evidence.drug}",
         ),
         "members": (counted(evidence.discussing, "member"), "wrote them"),
-        "takers": (counted(takers, "taker"), "take or took it"),
+        "takers": (counted(takers, "taker"), "of it, now or earlier"),
         "reporting": (counted(evidence.reporting, "taker"), "with a side effect of their own"),
     }
     left_out["about"][:0] = left_out.pop("read")

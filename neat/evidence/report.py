@@ -51,6 +51,10 @@ def render_report(
     """`quotes` are by effect. Without them, the report holds no sentence from any post."""
     named = [row for row in evidence.effects if row.effect not in mention_record.NO_CONCEPT]
     rare = [row for row in named if row.members < FEWEST_MEMBERS] if len(named) > MOST_ROWS else []
+    times = Counter[str]()
+    for onset in evidence.onsets:
+        times[onset.effect] += onset.members
+    timed = [effect for effect, n in times.most_common(MOST_ROWS) if n >= FEWEST_MEMBERS]
     course = wording.with_a_course(evidence.effects)
     course = [row for at, row in enumerate(course) if at < MOST_ROWS or row.serious]
     figures = draw_figures(evidence, provenance.flow)
@@ -76,7 +80,7 @@ def render_report(
             uncounted=wording.uncounted_rows(evidence.uncounted[:MOST_ROWS]),
             split=_sizeable("Drug" if evidence.cohort.is_class else "Brand", evidence.split),
             doses=_sizeable("Dose", evidence.doses),
-            onsets=wording.onset_rows(evidence.onsets)[:MOST_ROWS],
+            onsets=wording.onset_rows([row for row in evidence.onsets if row.effect in timed]),
             course=wording.course_rows(course),
             outcomes=wording.outcome_rows(evidence.outcomes),
             coping=wording.coping_rows(_shared_strategies(evidence.coping)),
@@ -97,7 +101,8 @@ def _shared_strategies(strategies: Sequence[Strategy]) -> list[Strategy]:
     """The few most mentioned for each effect, of those that more than one member names."""
     kept, seen = [], Counter[str | None]()
     for row in strategies:
-        if row.name != OTHER_STRATEGIES and row.members >= FEWEST_MEMBERS:
+        named = row.name != OTHER_STRATEGIES and row.effect not in mention_record.NO_CONCEPT
+        if named and row.members >= FEWEST_MEMBERS:
             seen[row.effect] += 1
             if seen[row.effect] <= MOST_STRATEGIES:
                 kept.append(row)

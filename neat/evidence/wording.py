@@ -40,8 +40,8 @@ PREDICTION_NOTE = (
     "same threads, so agreement with the table confirms nothing."
 )
 DOSE_NOTE = (
-    "A dose goes with the reports in the same post, and members tend to give it when something "
-    "went wrong. So these shares are higher than the drug's, and show no dose response."
+    "A dose goes with the reports in the same post. Members who state one are no sample of those "
+    "who take it, so these shares show no dose response."
 )
 ONSET_NOTE = "Members who say how soon it began. Few say whether after the first dose or the last."
 COPING_NOTE = (
@@ -92,6 +92,7 @@ EXPLANATIONS = {
     "Other threads": "The share of the forum's other threads for which NEAT predicts the same.",
     "Stated by": "Members who say in so many words that they had it.",
 }
+_TOO_MANY_TO_AGREE = 20
 _UNNAMED = {
     UNCODED: "is a report that fits no effect in the vocabulary",
     UNSPECIFIC: 'is one that names none, such as "could not tolerate it"',
@@ -226,7 +227,8 @@ def effect_rows(effects: Sequence[EffectEvidence]) -> list[Row]:
 
 
 def uncounted_rows(uncounted: Iterable[Uncounted]) -> list[Row]:
-    return [
+    """Without the columns that hold nobody."""
+    rows: list[Row] = [
         {
             "Side effect": row.effect,
             "Possible": row.possible,
@@ -236,6 +238,8 @@ def uncounted_rows(uncounted: Iterable[Uncounted]) -> list[Row]:
         }
         for row in uncounted
     ]
+    used = {title for row in rows for title in row if row[title]}
+    return [{title: row[title] for title in row if title in used} for row in rows]
 
 
 def organ_class_rows(classes: Iterable[Subgroup]) -> list[Row]:
@@ -290,10 +294,31 @@ def course_rows(effects: Iterable[EffectEvidence]) -> list[Row]:
 
 def course_note(summary: DrugSummary) -> str:
     stopped = percent(wilson(summary.stopped, summary.takers))
+    serious = f"{counted(summary.serious, 'tells', 'tell')} of a serious outcome."
+    none_found = "The model found no serious outcome, but it can miss them."
     return (
         f"Of {counted(summary.takers, 'taker')}, {summary.stopped:,} stopped because of a side "
-        f"effect: {stopped}. {counted(summary.serious, 'tells', 'tell')} of a serious outcome."
+        f"effect: {stopped}. {serious if summary.serious else none_found}"
     )
+
+
+def _one_sided_note(helped: int, otherwise: int) -> str:
+    """A warning where many say whether something helped, and not one says no."""
+    if otherwise or helped < _TOO_MANY_TO_AGREE:
+        return ""
+    return (
+        "Every one of these is read as having helped. The model may be missing the opposite, so "
+        "read the posts before you quote a share."
+    )
+
+
+def outcome_note(outcomes: Sequence[Outcome]) -> str:
+    helped = sum(row.members for row in outcomes if row.outcome == "helped")
+    return _one_sided_note(helped, sum(row.members for row in outcomes) - helped)
+
+
+def coping_note(strategies: Sequence[Strategy]) -> str:
+    return _one_sided_note(sum(s.helped for s in strategies), sum(s.not_helped for s in strategies))
 
 
 def outcome_rows(outcomes: Iterable[Outcome]) -> list[Row]:

@@ -111,7 +111,9 @@ def _accuracy(project: Project, evidence: DrugEvidence) -> list[Row]:
     figures = [
         *MENTION_ACCURACY,
         *(
-            (title, "Other forums", DETAIL_ACCURACY.get(detail, "not measured"))
+            (title, "Other forums", DETAIL_ACCURACY[detail])
+            if detail in DETAIL_ACCURACY
+            else (title, "–", "not measured")
             for detail, title in DETAIL_TITLES.items()
         ),
         ("Reports that a person confirmed", "This drug", f"{confirmed:,} of {reports:,}"),

@@ -196,6 +196,8 @@ def show_outcomes(project: Project, summary: DrugSummary) -> None:
         with st.container(width=NARROW):
             rows = wording.outcome_rows(outcomes)
             show_table("Effect on the illness", rows, lambda row, _: posts[row], bars)
+        if warning := wording.outcome_note(outcomes):
+            st.warning(warning)
     else:
         st.info("No taker says what it did for their illness.")
     st.subheader("Who stops, and what passes", anchor=False)
@@ -219,6 +221,8 @@ def show_coping(project: Project, summary: DrugSummary) -> None:
         kind = kinds.get(column, Kind.COPING)
         return {"posts": kind, "effect": shown[row].effect, "value": shown[row].name}
 
+    if warning := wording.coping_note(shown):
+        st.warning(warning)
     bars = {"Share helped": [row.helped_share for row in shown]}
     _show_by_effect("Coping strategies", wording.coping_rows(shown), posts, bars)
 

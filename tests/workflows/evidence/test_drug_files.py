@@ -90,7 +90,8 @@ def test_without_quotes_no_file_holds_a_posts_words(study):
         report("zebra stripes", onset="after the zebra came", wording="zebra"),
         report(UNCODED, wording="zebra hooves"),
         takes(dose="a zebra's dose", wording="zebrapic"),
-        copes("ride a zebra", "zebra stripes", outcome="helped"),
+        copes("ride a zebra", outcome="helped"),
+        copes("ginger", "zebra stripes"),
     ]
     add_read_posts(study, *((name, {"text": "A zebra"}, *own) for name in "xyz"), prefix="z")
     tables = [rows_of(write_drug_tables, study, "semaglutide", table=name) for name in TABLES]
@@ -112,6 +113,12 @@ def test_the_report_says_where_its_numbers_come_from_and_what_they_lack(study, m
     ):
         assert words in html
     assert "<h2>Over time" not in html and "<img" not in html and "ann_lee7" not in html
+
+
+def test_the_report_does_not_reassure_with_what_the_model_failed_to_find(project):
+    add_read_posts(project, *((f"a{n}", takes(outcome="helped")) for n in range(20)))
+    html = report_of(project)
+    assert "may be missing the opposite" in html and "no serious outcome, but it can miss" in html
 
 
 def test_figures_stand_alone(project, tmp_path):
