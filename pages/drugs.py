@@ -123,12 +123,8 @@ def _headline(summary: DrugSummary) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for kind, (count, label) in counts.items():
             members = counted(count, "member") if kind == Kind.DISCUSSES else f"{count:,}"
-            st.button(
-                f"{label} **{members}**",
-                disabled=not count,
-                on_click=set_in_url,
-                kwargs={"posts": kind},
-            )
+            if count or kind in (Kind.TAKES, Kind.REPORTS_ANY):  # "Serious for 0" would reassure
+                st.button(f"{label} **{members}**", on_click=set_in_url, kwargs={"posts": kind})
     notes = [wording.CAUTION]
     if summary.anonymous:
         threads = counted(summary.anonymous, "thread")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from neat.intervals import Estimate, wilson
+from neat.text.mention_record import NO_CONCEPT
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,9 @@ def compare(
         if share and other_share:
             gap = difference(share, other_share)
             compared.append(EffectComparison(effect, *members, share, other_share, gap))
-    return sorted(compared, key=lambda row: (-row.members - row.other_members, row.effect))
+    return sorted(
+        compared, key=lambda r: (r.effect in NO_CONCEPT, -r.members - r.other_members, r.effect)
+    )
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:

@@ -11,7 +11,7 @@ import jinja2
 from neat.evidence.checks.records import Check
 from neat.evidence.records import DrugEvidence, Flow
 from neat.evidence.timeline import Period
-from neat.evidence.wording import counted, percent, ratio, strongest_first
+from neat.evidence.wording import FEWEST_TAKERS, counted, percent, ratio, strongest_first
 from neat.intervals import Estimate
 from neat.text.mention_record import NO_CONCEPT
 
@@ -23,7 +23,6 @@ FIGURES = {
     "over-time": "Over time",
 }
 CHARTED_EFFECTS = 15
-FEWEST_TAKERS = 10  # in a group whose share is worth printing
 
 
 class Axis(NamedTuple):

@@ -13,8 +13,9 @@ from markupsafe import Markup
 from neat.evidence import statements, wording
 from neat.evidence.checks import wording as checking
 from neat.evidence.coping import OTHER_STRATEGIES, Strategy
-from neat.evidence.figures import FEWEST_TAKERS, draw_figures, sizeable_periods, templates
+from neat.evidence.figures import draw_figures, sizeable_periods, templates
 from neat.evidence.records import DrugEvidence, Flow, Signal, Subgroup
+from neat.evidence.wording import FEWEST_TAKERS
 from neat.intervals import wilson
 from neat.text import mention_record
 from neat.text.references.meddra import StandardTerms

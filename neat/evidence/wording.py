@@ -49,6 +49,7 @@ COPING_NOTE = (
 )
 UNCOUNTED = "Reports that are in no share"
 UNSTATED_EFFECT = "(not stated)"
+FEWEST_TAKERS = 10  # in a group whose share is worth printing
 SHARE = "Model's share"
 CORRECTED = "Corrected share"
 OUTCOME_TITLES = {"helped": "Helped", "no_effect": "No effect", "worse": "Worse"}
@@ -255,7 +256,7 @@ def subgroup_rows(title: str, groups: Iterable[Subgroup]) -> list[Row]:
             title: row.name,
             "Takers": row.takers,
             "Reporting": row.reporting,
-            SHARE: percent(row.share),
+            SHARE: percent(row.share) if row.takers >= FEWEST_TAKERS else "Too few takers",
         }
         for row in groups
     ]

@@ -2,7 +2,7 @@
 // All text comes from users' data, so it is only ever written as text nodes.
 
 const FIRST_ROWS = 20;
-const ROOMY_COLUMNS = 3; // a table with more gives up its bars when it is narrow
+const ROOMY_COLUMNS = 4; // a table with more gives up its bars when it is narrow
 const LONGEST_UNBROKEN = 22;
 
 function element(tag, properties = {}, ...children) {

@@ -13,7 +13,7 @@ from neat.evidence.cohort import Cohort
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
-from neat.evidence.wording import SHARE, Row
+from neat.evidence.wording import FEWEST_TAKERS, SHARE, Row
 from neat.workflows import drug_evidence as evidence
 from neat.workflows.checks.results import check_of
 from neat.workflows.drug_files import write_comparison
@@ -91,8 +91,8 @@ def _show_by_effect(
     )
 
 
-def _shares(rows: Sequence[Any]) -> dict[str, Bars]:
-    return {SHARE: [row.share for row in rows]}
+def _shares(rows: Sequence[Any], fewest: int = 0) -> dict[str, Bars]:
+    return {SHARE: [row.share if row.share.n >= fewest else None for row in rows]}
 
 
 def show_effects(project: Project, summary: DrugSummary) -> None:
@@ -142,7 +142,9 @@ def _show_split(project: Project, cohort: Cohort) -> None:
     st.caption("Takers who report any side effect. Click a name to see only its evidence.")
     with st.container(width=NARROW):
         rows = wording.subgroup_rows(title, parts)
-        show_table(f"By {title.lower()}", rows, destination, _shares(parts), explained=False)
+        show_table(
+            f"By {title.lower()}", rows, destination, _shares(parts, FEWEST_TAKERS), explained=False
+        )
 
 
 def _show_uncounted(project: Project, cohort: Cohort) -> None:
@@ -171,7 +173,7 @@ def show_dose_and_onset(project: Project, summary: DrugSummary) -> None:
         st.caption(literal(f"{what} {wording.DOSE_NOTE}"))
         with st.container(width=NARROW):
             rows = wording.subgroup_rows("Dose", doses)
-            show_table("Doses", rows, at_dose, _shares(doses), explained=False)
+            show_table("Doses", rows, at_dose, _shares(doses, FEWEST_TAKERS), explained=False)
     else:
         st.info("No taker states a dose.")
     st.subheader("Time to onset", anchor=False)

@@ -189,7 +189,11 @@ def test_the_commands(forum, tmp_path):
         ("tinnitus", 5, False),
         ("nausea", 2, True),
     ]
-    assert "Not in built-in table" in run_neat(forum.folder, "drug", "metformin").stdout
+    printed = run_neat(forum.folder, "drug", "Glucophage").stdout
+    assert "for all metformin" in printed.splitlines()[0] and "Not in built-in table" in printed
+    sides = ("compare", "metformin", "metformin", "--until=2024-01-31", "--other-since=2024-02-01")
+    assert "On metformin (from 2024-02-01)" in run_neat(forum.folder, *sides).stdout
+    assert "no comparator for sertraline" in run_neat(forum.folder, "signals").stdout
     run_neat(forum.folder, "report", "metformin", "-o", tmp_path / "report.html")
     assert "tinnitus" in (tmp_path / "report.html").read_text("utf-8")
     failed = run_neat(forum.folder, "drug", "nosuchdrug", check=False)
