@@ -28,6 +28,7 @@ from db.schema.corpus import (
     thread_drugs,
     threads,
 )
+from db.schema.readers import second_readings
 
 SEARCH_COMMANDS = sa.table("post_search", *map(sa.column, ("post_search", "rank", "rowid", "text")))
 
@@ -248,6 +249,7 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
         "links": sa.select(links.c.id).where(
             lost_links, ~only_its(links), links.c.removed_at.is_(None)
         ),
+        "readings": sa.select(second_readings.c.id).where(on_its_posts(second_readings)),
     }
     counts = {
         name: connection.scalar(sa.select(sa.func.count()).select_from(query.distinct().subquery()))

@@ -15,6 +15,7 @@ from neat.workflows.drug_files import write_overview
 from neat.workflows.evidence.cohorts import brand_named, find_cohort, narrowed
 from neat.workflows.evidence.tally import EVERY_DRUG
 from neat.workflows.project import Project
+from neat.workflows.second_reading.stored import read_by
 from pages.widgets.evidence import cohorts
 from pages.widgets.evidence.downloads import show_drug_downloads, show_table_downloads
 from pages.widgets.evidence.posts import show_posts_in_url
@@ -93,7 +94,8 @@ def _overview(project: Project, among: Cohort) -> None:
 
     st.caption(
         f"{counted(len(discussed), 'drug')}, in distinct members by the model's reading. Helped, "
-        "no effect and worse are about the illness. Click a drug to see its evidence."
+        "no effect and worse are about the illness. Click a drug to see its evidence. "
+        + literal(read_by(project))
     )
     show_table("Drugs", wording.drug_rows(discussed), posts)
 
@@ -125,7 +127,7 @@ def _headline(summary: DrugSummary) -> None:
             members = counted(count, "member") if kind == Kind.DISCUSSES else f"{count:,}"
             if count or kind in (Kind.TAKES, Kind.REPORTS_ANY):  # "Serious for 0" would reassure
                 st.button(f"{label} **{members}**", on_click=set_in_url, kwargs={"posts": kind})
-    notes = [wording.CAUTION]
+    notes = [wording.CAUTION, summary.read_by]
     if summary.anonymous:
         threads = counted(summary.anonymous, "thread")
         notes.append(f"Posts without an author count as one member a thread, here in {threads}.")

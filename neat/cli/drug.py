@@ -309,7 +309,7 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
         f"{found.cohort.label}: discussed by {wording.counted(found.discussing, 'member')}, taken "
         f"by {found.takers:,}, with side effects reported by {found.reporting:,}."
     )
-    notes = [found.out_of_date, wording.CAUTION, shares_note(found.check)]
+    notes = [found.out_of_date, wording.CAUTION, found.read_by, shares_note(found.check)]
     notes += [only_found_by_people(found.check, found.effects), wording.reference_note(found)]
     print_line("\n".join(filter(None, notes)))
     part, effect = "Drug" if found.cohort.is_class else "Brand", found.effect or "any side effect"

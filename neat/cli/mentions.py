@@ -34,8 +34,8 @@ def train_spans(
         base.print_json(training)
         return
     if training.evaluation:
-        _print_evaluation(training.evaluation)
-    reader = "a reader tuned on your team's spans" if training.in_use else "the shipped reader"
+        print_evaluation(training.evaluation)
+    reader = "a reader that was tuned here" if training.in_use else "the shipped reader"
     base.print_line(f"Posts are read by {reader}.")
 
 
@@ -52,10 +52,10 @@ def evaluate_spans(
     if as_json:
         base.print_json(evaluation)
     else:
-        _print_evaluation(evaluation)
+        print_evaluation(evaluation)
 
 
-def _print_evaluation(evaluation: "SpanEvaluation") -> None:
+def print_evaluation(evaluation: "SpanEvaluation") -> None:
     from neat.plain_data import plain
     from neat.workflows.reading.readers import score_table
 

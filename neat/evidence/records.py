@@ -37,6 +37,7 @@ class DrugSummary:
     reference: str
     reference_built_in: bool
     in_reference: bool
+    read_by: str  # a sentence that says which readers made the counts
 
 
 @dataclass(frozen=True)

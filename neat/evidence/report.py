@@ -40,6 +40,7 @@ class Provenance:
     comparators: dict[str, int]  # the other drugs' reporting members
     versions: dict[str, str]
     accuracy: list[wording.Row]
+    second_reader_method: str = ""
 
 
 def render_report(

@@ -83,7 +83,7 @@ def start_check(
         members = _in_order(as_read(tally, posts, [seed]))
         size = size or (len(members) if len(members) <= SMALL_DRUG else USUAL_SIZE)
         plan = {"drug": name, "seed": seed, "people": people, "size": min(size, len(members))}
-        reader = mention_state(project).recipe
+        reader = mention_state(project).readers
         with project.store.write() as connection:
             check_id = queries.add_check(
                 connection, **plan, reader=reader, inputs=inputs, drawn_at=time.time()

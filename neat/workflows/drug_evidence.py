@@ -6,6 +6,9 @@ Wherever a function takes a `drug`, that is a name or a cohort from `find_cohort
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
+
+import numpy as np
 
 from db import evidence as queries
 from neat.errors import NeatError
@@ -38,6 +41,7 @@ from neat.workflows.evidence.predictions import drug_predictions
 from neat.workflows.evidence.tally import EVERY_DRUG, StoredTopic, Tally
 from neat.workflows.knowledge import project_reference, project_vocabulary, standard_terms
 from neat.workflows.project import Project
+from neat.workflows.second_reading.stored import read_by
 
 __all__ = ["Cohort", "compare_drugs", "drug_evidence", "find_cohort", "find_drug"]
 
@@ -147,7 +151,12 @@ def drug_summary(project: Project, drug: str | Cohort) -> DrugSummary:
         reference=table or reference.name,
         reference_built_in=built_in,
         in_reference=table is not None,
+        read_by=read_by(project, lambda: tally.about(Kind.DISCUSSES, _distinct_posts)),
     )
+
+
+def _distinct_posts(*query: Any) -> np.ndarray:
+    return np.unique(queries.posts_and_reporters(*query)[:, 0])
 
 
 def drug_effects(

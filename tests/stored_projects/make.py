@@ -29,8 +29,11 @@ from neat.workflows.project import open_project
 from neat.workflows.queue import next_work
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.references import add_uploaded_reference
+from neat.workflows.second_reader import Selection, connect_reader, read_posts, use_reader
 from neat.workflows.signals import review_signal
 from neat.workflows.vocabulary_edits import map_word
+from tests.chat_support import MockChat, report
+from tests.chat_support import answer as reply
 from tests.export_support import REPLY, acting, add_worked_forum
 from tests.support import add_posts
 
@@ -80,6 +83,13 @@ def add_check(project):
     save_answer(acting(project, "ann"), "metformin", member.id, takes=True, effects=["nausea"])
 
 
+def add_second_reader(project):
+    with MockChat(lambda post: reply(reports=[report("cramps", "muscle cramps")])) as chat:
+        connect_reader(project, "mock", chat.settings())
+        read_posts(project, "mock", Selection())
+    use_reader(project, "mock")
+
+
 def add_team(project):
     add_account(project, "ada", PASSWORD)
     invite(project, "ann")
@@ -103,7 +113,14 @@ def is_about_search(line):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         with closing(open_project(folder, create=True)) as project:
-            for add in (add_imports, add_study, add_knowledge, add_check, add_team):
+            for add in (
+                add_imports,
+                add_study,
+                add_knowledge,
+                add_check,
+                add_second_reader,
+                add_team,
+            ):
                 add(project)
         with closing(sqlite3.connect(project.store.path)) as store:
             for table in load_tables("db.schema").tables:

@@ -1,5 +1,6 @@
 """Synthetic, model-labelled posts that trained nothing, on which any reader can be scored."""
 
+import hashlib
 import json
 from pathlib import Path
 
@@ -19,3 +20,11 @@ def sample_posts() -> list[LabelledPost]:
         )
         posts.append(LabelledPost(PostInContext(**post), reading))  # type: ignore[arg-type]
     return posts
+
+
+def named_samples() -> dict[str, LabelledPost]:
+    """A name changes with its post, so that a stored reading never meets another text."""
+    return {
+        f"sample-{hashlib.sha256(json.dumps(each.post).encode()).hexdigest()[:12]}": each
+        for each in sample_posts()
+    }

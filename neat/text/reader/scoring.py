@@ -45,6 +45,12 @@ class Judge(NamedTuple):
                 wanted |= dict.fromkeys(map(_effect, hits), True)
         return _tally(said.values(), wanted.values())
 
+    def coping(self, found: Reading, labelled: Reading) -> Tally:
+        said, wanted = ([m for m in r.mentions if m.kind == "coping"] for r in (found, labelled))
+        return _tally(
+            [bool(covering(wanted, m)) for m in said], [bool(covering(said, m)) for m in wanted]
+        )
+
     def takes(self, found: Reading, labelled: Reading) -> Tally:
         said, wanted = ([each.drug for each in reading.exposures] for reading in (found, labelled))
         return _tally(
@@ -56,7 +62,7 @@ class Judge(NamedTuple):
         measures: dict[str, Callable[[Reading, Reading], Tally]] = {
             "reports": self.reports,
             "clear reports": lambda found, labelled: self.reports(found, labelled, CLEAR),
-            "coping": _coping,
+            "coping": self.coping,
             "takes": self.takes,
         }
         return {name: span_scores([tally(*p) for p in pairs]) for name, tally in measures.items()}
@@ -91,13 +97,6 @@ def _alike(name: str, found: object, labelled: object) -> bool:
     if name in ("dose", "onset"):
         return str(found) in str(labelled) or str(labelled) in str(found)
     return found == labelled
-
-
-def _coping(found: Reading, labelled: Reading) -> Tally:
-    said, wanted = ([m for m in r.mentions if m.kind == "coping"] for r in (found, labelled))
-    return _tally(
-        [bool(covering(wanted, m)) for m in said], [bool(covering(said, m)) for m in wanted]
-    )
 
 
 def _is_specific(report: Mention) -> bool:

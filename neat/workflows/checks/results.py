@@ -28,13 +28,13 @@ def check_of(project: Project, cohort: Cohort) -> Check | None:
     return replace(
         project.memory.get(f"check of {cohort.name}", stored.revision, lambda: _figures(stored)),
         outdated=_outdated(project, cohort, stored),
-        reader_changed=stored.row.reader != mention_state(project).recipe,
+        reader_changed=stored.row.reader != mention_state(project).readers,
     )
 
 
 def draw_inputs(project: Project) -> str:
     """While these stay the same, so do the posts that a check must cover."""
-    return f"{post_index(project).revision} {mention_state(project).recipe}"
+    return f"{post_index(project).revision} {mention_state(project).readers}"
 
 
 def has_figures(stored: StoredCheck) -> bool:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from db import erasure, holdings
+from db import erasure, holdings, readers
 from db.database import Database
 from db.imports import renew_revision
 from db.settings import read_value, record_event, write_value
@@ -35,7 +35,7 @@ TASK = "neat.workflows.erasure.forget:forget_as_job"
 # All work that holds posts in memory and later writes something made from them.
 _OTHER_WORK = (
     "start-job", "import", "analysis", "mentions", "discovery", "embedding", "relevance",
-    "backup", "download",
+    "backup", "download", "readers", "asking",
 )  # fmt: skip
 
 
@@ -120,6 +120,7 @@ def _remove(project: Project, member: Member, known_as: str, progress: Progress)
         erasure.keep_out(connection, plan.source_id, plan.keys)
         erasure.keep_hashes(connection, plan.hashes)
         erasure.replace_texts(connection, plan.texts)
+        readers.delete_readings_of(connection, plan.texts)  # they quote what is masked now
         for post_id, values in plan.columns.items():
             holdings.change_post(connection, post_id, values)
         erasure.rename_threads(connection, plan.thread_keys)

@@ -30,6 +30,7 @@ from neat.workflows.posts import tagged_drugs
 from neat.workflows.project import Project
 from neat.workflows.reading.span_marks import TeamSpans
 from neat.workflows.reading.state import mention_state
+from neat.workflows.second_reading.stored import reader_in_use, readings_revision
 from neat.workflows.storage.post_index import post_index
 
 STEP = "Counting reports"
@@ -96,6 +97,9 @@ def staleness(project: Project) -> str | None:
     index = post_index(project)
     if len(index.ids) and mention_state(project).revision != index.revision:
         return "Posts have been changed or removed since the last analysis."
+    state = mention_state(project)
+    if (state.second_reader, state.second_reading) != readings_revision(reader_in_use(project)):
+        return "The counts do not yet rest on the latest readings of the chosen reader."
     if (waiting := _progress(project)[1]) > MOST_FOR_A_VIEW:
         return f"The counts are behind: {waiting:,} posts wait to be counted."
     return None

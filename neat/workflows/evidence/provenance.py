@@ -22,6 +22,7 @@ from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.posts import source_names
 from neat.workflows.project import Project
 from neat.workflows.reading.state import mention_state
+from neat.workflows.second_reading.stored import SecondReader, reader_in_use, reader_summary
 from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import MISSING, post_index
 
@@ -48,6 +49,7 @@ def provenance(project: Project, evidence: DrugEvidence, minimum: int) -> Proven
         ),
         versions=_data_versions(project) | _model_versions(project),
         accuracy=_accuracy(project, evidence),
+        second_reader_method=_second_reader_method(project),
     )
 
 
@@ -89,7 +91,7 @@ def _data_versions(project: Project) -> dict[str, str]:
 def _model_versions(project: Project) -> dict[str, str]:
     vocabulary, reference = project_vocabulary(project), project_reference(project)
     size = f"{counted(len(vocabulary.drugs), 'drug')}, {counted(len(vocabulary.effects), 'effect')}"
-    network = "not trained"
+    network, second = "not trained", reader_in_use(project)
     if saved := scoring_model(project):
         network = (
             f"{saved.card['recipe']['model']}, version {saved.version}, trained on "
@@ -100,9 +102,26 @@ def _model_versions(project: Project) -> dict[str, str]:
         "Reference": f"{reference.name} ({reference.fingerprint})",
         "Vocabulary": f"{size} ({vocabulary.fingerprint})",
         "Reader": mention_state(project).recipe or "not run",
+        **({"Second reader": _described(project, second)} if second else {}),
         "NEAT network": network,
         "Software": f"NEAT {version('neat-adr')}",
     }
+
+
+def _described(project: Project, reader: SecondReader) -> str:
+    return f"{reader.name}: {reader_summary(project, reader).origin}"
+
+
+def _second_reader_method(project: Project) -> str:
+    if (reader := reader_in_use(project)) is None:
+        return ""
+    if reader.server is None:
+        return "Where the file gives no probability, a report counts as likely."
+    return (
+        "The language model got each post with its context and a guideline, and a finding was kept "
+        "only if its quote is in the post. It gives no probabilities, so its reports count as "
+        "likely."
+    )
 
 
 def _accuracy(project: Project, evidence: DrugEvidence) -> list[Row]:

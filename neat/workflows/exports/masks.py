@@ -86,14 +86,16 @@ def _without_handles(values: Sequence[str | None]) -> dict[Any, str]:
     return {value: hidden for value in distinct if (hidden := mask_handles(value)) != value}
 
 
+def original_ids(project: Project) -> dict[str, str]:
+    """The ids of posts and threads, by how an export shows them."""
+    with project.store.read() as connection:
+        keys = all_keys(connection)
+    return dict(zip(Masks(project).ids(keys), keys, strict=True))
+
+
 def with_own_ids(project: Project, batches: Iterable[Batch]) -> Iterator[Batch]:
     """For an export that is read back: the project's own ids, where the file has stand-ins."""
-
-    @cache
-    def originals() -> dict[str, str]:
-        with project.store.read() as connection:
-            keys = all_keys(connection)
-        return dict(zip(Masks(project).ids(keys), keys, strict=True))
+    originals = cache(partial(original_ids, project))
 
     def own(given: str) -> str:
         return originals().get(given, given) if STAND_IN.search(given) else given

@@ -41,9 +41,13 @@ class Upload:
 
     def start_import(self, project: Project, **options: Any) -> int:
         """Import in the background, with the options of `import_files`. Returns the job's id."""
+        return self.hand_to_job(project, TITLE, TASK, **options)
+
+    def hand_to_job(self, project: Project, title: str, task: str, **options: Any) -> int:
+        """The task gets the `folder` and the files' `names`, and must delete the folder."""
         project.require(Role.ADMIN)
         names = [path.name for path in self.paths]
-        job_id = start_job(project, TITLE, TASK, folder=str(self.folder), names=names, **options)
+        job_id = start_job(project, title, task, folder=str(self.folder), names=names, **options)
         self._cleanup.detach()  # the job deletes the folder
         return job_id
 

@@ -24,10 +24,17 @@ from neat.workflows.reading.readers import ReaderSetup, reader_for, reader_setup
 from neat.workflows.reading.scanning import ReadingRow, posts_in_context, stored_rows
 from neat.workflows.reading.span_marks import TeamSpans
 from neat.workflows.reading.state import PUBLISHED, mention_state
+from neat.workflows.second_reading.readings import second_readings
+from neat.workflows.second_reading.stored import (
+    posts_changed_since,
+    reader_in_use,
+    readings_revision,
+)
 from neat.workflows.storage.post_index import post_index
 
 SCANNING = "Finding drugs and symptoms"
 READING = "Reading posts"
+CHANGING_READER = "Applying the chosen reader"
 POSTS_A_BATCH = 128
 _POSTS_WORTH_PROCESSES = 30_000
 
@@ -36,6 +43,7 @@ def update_mentions(project: Project, progress: Progress = silent) -> None:
     """Only a post whose text, context or names have changed is read again."""
     with project.lock("mentions", progress):
         update = _Update(project)
+        update.apply_second_reader(progress)
         update.scan(progress)
         update.apply_spans()
         update.read(progress)
@@ -44,14 +52,30 @@ def update_mentions(project: Project, progress: Progress = silent) -> None:
 def apply_spans(project: Project, progress: Progress = silent) -> None:
     """Lay people's latest spans over the posts that are scanned. It reads no post."""
     with project.lock("mentions", progress):
-        _Update(project).apply_spans()
+        update = _Update(project)
+        update.apply_second_reader(progress)
+        update.apply_spans()
 
 
 class _Update:
     def __init__(self, project: Project) -> None:
         self._project, self._setup = project, reader_setup(project)
         self._state = mention_state(project)
+        self._second = reader_in_use(project)
         self._load_spans()
+
+    def apply_second_reader(self, progress: Progress) -> None:
+        """Publish again the posts for which another reading should count."""
+        applied = self._state.second_reader, self._state.second_reading
+        if applied == (wanted := readings_revision(self._second)):
+            return
+        post_ids = posts_changed_since(self._project, self._second, applied).tolist()
+        halfway = wanted[0] if wanted[0] == applied[0] else -1
+        for start in range(0, len(post_ids), scanning.POSTS_A_BATCH):
+            progress(CHANGING_READER, start, len(post_ids))
+            batch = post_ids[start : start + scanning.POSTS_A_BATCH]
+            self._save(stored_rows(self._project, batch), {}, second_reader=halfway)
+        self._save([], {}, second_reader=wanted[0], second_reading=wanted[1])
 
     def scan(self, progress: Progress) -> None:
         project, setup, index = self._project, self._setup, post_index(self._project)
@@ -130,9 +154,11 @@ class _Update:
             self.apply_spans()  # people need not wait for the end of a long run
 
     def _as_counted(self, rows: Sequence[ReadingRow]) -> dict[int, Reading]:
+        second = second_readings(self._project, self._second, rows) if self._second else {}
         readings = {
             row.post_id: under_vocabulary(
-                scanning.decode_reading(row.reading), self._setup.vocabulary
+                second.get(row.post_id) or scanning.decode_reading(row.reading),
+                self._setup.vocabulary,
             )
             for row in rows
         }

@@ -59,11 +59,11 @@ def stale_threads(project: Project, setup: ReaderSetup) -> dict[int, int]:
         for post_id, about in queries.context_facts(connection, len(index) - 1):
             facts[post_id] = zlib.crc32(about)
     places = np.arange(len(order)) - index.thread_starts[index.thread[order]]
-    mixed = facts[order]
+    marks = facts[order]
     for part in (order, places, index.member[order]):
-        mixed = _mixed(mixed + part.astype(np.uint64))
+        marks = mixed(marks + part.astype(np.uint64))
     signatures = np.full(len(index.thread_sizes), zlib.crc32(setup.fingerprint.encode()), np.uint64)
-    np.add.at(signatures, index.thread[order], mixed)
+    np.add.at(signatures, index.thread[order], marks)
     for thread, tags in tagged_drugs(project).items():
         signatures[thread : thread + 1] += zlib.crc32(repr(sorted(tags)).encode())
     current, stale = signatures.view(np.int64), index.thread_sizes > 0
@@ -74,7 +74,7 @@ def stale_threads(project: Project, setup: ReaderSetup) -> dict[int, int]:
     return dict(zip(np.flatnonzero(stale).tolist(), current[stale].tolist(), strict=True))
 
 
-def _mixed(values: np.ndarray) -> np.ndarray:
+def mixed(values: np.ndarray) -> np.ndarray:
     """A multiply and shift hash, after which a sum tells one set of values from another."""
     values = values * np.uint64(0x9E3779B97F4A7C15)
     return values ^ (values >> np.uint64(29))

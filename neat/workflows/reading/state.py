@@ -21,6 +21,14 @@ class MentionState(NamedTuple):
     vocabulary: str = ""  # the fingerprint of the recipe's vocabulary
     revision: str = ""  # of the posts
     unread: int = 0  # posts that wait for the network
+    second_reader: int = 0  # whose readings count; -1 halfway from one reader to another
+    second_reading: int = 0  # the id of the last one that does
+
+    @property
+    def readers(self) -> str:
+        """Changes whenever the same post may be read otherwise."""
+        second = f" {self.second_reader} {self.second_reading}" if self.second_reader else ""
+        return self.recipe + second
 
 
 def mention_state(project: Project) -> MentionState:

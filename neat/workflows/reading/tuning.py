@@ -38,6 +38,7 @@ class SpanEvaluation:
     spans: int
     folds: int
     models: dict[str, dict[str, SpanScores]]
+    teacher: str | None = None  # the second reader that gave the spans, if people did not
 
     @property
     def tuned_is_better(self) -> bool:
@@ -48,7 +49,11 @@ class SpanEvaluation:
 
 
 def evaluate_tuning(
-    project: Project, labelled: LabelledPosts, seed: int, progress: Progress
+    project: Project,
+    labelled: LabelledPosts,
+    seed: int,
+    progress: Progress,
+    teacher: str | None = None,
 ) -> SpanEvaluation:
     """Holds out a quarter of the threads at a time, and compares the side effects found in them."""
     lexicon, in_use = project_lexicon(project), current_weights(project)
@@ -78,16 +83,20 @@ def evaluate_tuning(
     models = {
         name: _scores(list(map(_spans, readings)), marked) for name, readings in found.items()
     }
-    evaluation = SpanEvaluation(len(tested), sum(map(len, marked)), used, models)
+    evaluation = SpanEvaluation(len(tested), sum(map(len, marked)), used, models, teacher)
     save_result(project, RESULT, plain(evaluation))
     return evaluation
 
 
 def tune_if_better(
-    project: Project, labelled: LabelledPosts, seed: int, progress: Progress
+    project: Project,
+    labelled: LabelledPosts,
+    seed: int,
+    progress: Progress,
+    teacher: str | None = None,
 ) -> SpanEvaluation:
     """If the test favours tuning, a reader tuned on all the posts replaces the one in use."""
-    evaluation = evaluate_tuning(project, labelled, seed, progress)
+    evaluation = evaluate_tuning(project, labelled, seed, progress, teacher)
     if evaluation.tuned_is_better:
         weights, store = (
             tuned_weights(project, labelled, seed, progress),

@@ -1,9 +1,9 @@
-"""The reader: which one reads the posts, how well, and the button that tunes it."""
+"""The Reader tab, and its first view: the built-in reader, its accuracy and its tuning."""
 
 import streamlit as st
 
 from neat.text.published_accuracy import MENTION_ACCURACY
-from neat.workflows.project import Role
+from neat.workflows.project import Project, Role
 from neat.workflows.reading.readers import (
     FEWEST_POSTS,
     latest_evaluation,
@@ -13,15 +13,33 @@ from neat.workflows.reading.readers import (
 from neat.workflows.reading.span_marks import TeamSpans
 from pages.widgets.job_status import job_button
 from pages.widgets.links import link
+from pages.widgets.models.second_readers import show_comparison, show_second_readers
 from pages.widgets.session import current_project
-from pages.widgets.text import counted
+from pages.widgets.text import counted, literal
 
 TRAIN = "neat.workflows.train_spans:train_spans"
 REMOVE = "neat.workflows.train_spans:use_shipped_reader"
 
 
 def render_reader() -> None:
-    project = current_project()
+    views = {
+        "Built-in": _show_built_in,
+        "Second readers": show_second_readers,
+        "Compare": show_comparison,
+    }
+    view = st.segmented_control(
+        "View",
+        list(views),
+        default="Built-in",
+        required=True,
+        key="part",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+    views[view](current_project())
+
+
+def _show_built_in(project: Project) -> None:
     tuned, marked = tuned_reader(project), len(TeamSpans(project).effect_spans())
     which = f"tuned on {counted(tuned.card['posts'], 'post')} here" if tuned else "as shipped"
     st.markdown(
@@ -34,11 +52,12 @@ def render_reader() -> None:
         st.caption("Your forum may differ. To measure it there, check a drug on the Drugs screen.")
     if evaluation := latest_evaluation(project):
         st.table(score_table(evaluation), hide_index=True)
+        marker = literal(evaluation.get("teacher") or "people")
         st.caption(
             f"The latest test of tuning: {counted(evaluation['spans'], 'span')} in "
             f"{counted(evaluation['posts'], 'post')} that neither reader learned from, with 95% "
-            "intervals. Precision is the share of found spans that people marked, recall the share "
-            "of marked spans that were found, and F1 balances the two."
+            f"intervals. Precision is the share of found spans that {marker} marked, recall the "
+            "share of marked spans that were found, and F1 balances the two."
         )
     if not project.actor.may_act_as(Role.ADMIN):
         st.caption("Admins can tune the reader here.")

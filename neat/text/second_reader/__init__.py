@@ -1,0 +1,1 @@
+"""Readers that users bring: a language model behind a chat server, or any extractor's file."""

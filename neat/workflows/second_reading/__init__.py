@@ -1,0 +1,1 @@
+"""Second readers at work: asking a model, importing a file, comparing and teaching."""
