@@ -109,11 +109,13 @@ def weigh_members(
     return _per_group(connection, groups, filters, _said.reporter, total)
 
 
-def _chosen(topic_ids: Iterable[int], filters: Filters, *columns: Any) -> sa.Select[Any]:
+def _chosen(
+    topic_ids: Iterable[int], filters: Filters, *columns: Any
+) -> sa.Select[*tuple[Any, ...]]:
     return sa.select(*columns).where(among(_said.topic, topic_ids), *filters.conditions())
 
 
-def _two_columns(connection: sa.Connection, query: sa.Select[Any]) -> np.ndarray:
+def _two_columns(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> np.ndarray:
     """Straight from the cursor: a row object each would take twice as long."""
     cursor: Any = connection.execute(query).cursor
     return np.fromiter(itertools.chain.from_iterable(cursor), dtype=np.int64).reshape(-1, 2)
@@ -135,7 +137,8 @@ def posts_and_reporters(
 
 
 def post_ids(connection: sa.Connection, topic_ids: Iterable[int], filters: Filters) -> np.ndarray:
-    return np.sort(id_array(connection, _chosen(topic_ids, filters, _said.post)))
+    query: Any = _chosen(topic_ids, filters, _said.post)
+    return np.sort(id_array(connection, query))
 
 
 def posts_about_any_drug(connection: sa.Connection) -> np.ndarray:

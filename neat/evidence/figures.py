@@ -34,7 +34,7 @@ class Axis(NamedTuple):
 
 class ForestRow(NamedTuple):
     name: str
-    count: str
+    members: str
     estimate: Estimate
     text: str
 

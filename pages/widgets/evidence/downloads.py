@@ -42,11 +42,18 @@ def show_drug_downloads(project: Project, cohort: Cohort, minimum: int, effect: 
             "Include quotes",
             help="Sentences, and strategies in members' own words, can be traced to their writers.",
         )
-        name, chosen = cohort.label, {"quotes": quotes, "minimum": minimum}
-        report = partial(drug_files.write_report, project, cohort, **chosen)
+        name = cohort.label
+        report = partial(drug_files.write_report, project, cohort, quotes=quotes, minimum=minimum)
         download_button("Report (HTML)", f"{name}-report.html", report)
         download_button("Figures (SVG)", f"{name}-figures.zip", figures)
-        tables = partial(drug_files.write_drug_tables, project, cohort, effect=effect, **chosen)
+        tables = partial(
+            drug_files.write_drug_tables,
+            project,
+            cohort,
+            effect=effect,
+            quotes=quotes,
+            minimum=minimum,
+        )
         download_button("All tables (XLSX)", f"{name}.xlsx", tables)
         st.caption("One table, as CSV:")
         with st.container(horizontal=True, gap="xsmall", width=420):
