@@ -143,7 +143,7 @@ class Recognition:
 
     def sound_answers(self, chosen: Choice, question: Question) -> list[Choice]:
         """The answers that give posts, each completed so that it leaves no question open."""
-        sound = []
+        sound: list[Choice] = []
         for answer in question.answers:
             trial = self.layout({**chosen, **answer})
             if trial.questions and answer.keys() - chosen.keys():
@@ -175,7 +175,7 @@ class Recognition:
             ranks = [[n for n in r if n in meant or self._fits(field_name, n)] for r in ranks]
         filled = [[name for name in rank if any(self._block.column(name))] for rank in ranks]
         for rank in filter(None, filled):
-            if rival := next((name for name in rank if self._clash(name, rank[0])), None):
+            if rival := next((name for name in rank[1:] if self._clash(name, rank[0])), None):
                 answers = [{field_name: rank[0]}, {field_name: rival}]
                 answers += [{"text": f"{rank[0]}+{rival}"}] * (field_name == "text")
                 both = f"both {shown(rank[0])} and {shown(rival)} could be the {field_name} field"

@@ -12,6 +12,8 @@ from neat.corpus.options import DateOrder
 
 _SPREADSHEET_DAYS = (25_569, 73_050)  # 1970 and 2100, in days since the end of 1899
 _LATEST = 4_102_444_800  # the year 2100
+_EPOCH = datetime(1970, 1, 1)
+_NEVER = ("0000-00-00", "0001-01-01")  # how databases write a missing date
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d(?:[T ]\d\d:\d\d(?::[\d.]+)?(?:Z|[-+]\d\d:\d\d)?)?")
 _NUMBER = re.compile(r"(?!(?:19|20)\d{6}(?:\d{6})?$)\d+(?:[.,]\d+)?(?:e\+?\d+)?", re.IGNORECASE)
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
@@ -23,16 +25,21 @@ _NO_YEAR = datetime(1600, 1, 1, tzinfo=UTC)
 
 def read_date(cell: str, *, day_first: bool = False) -> int | None:
     text = cell.strip()
-    if is_missing(text) or text in ("0", "0.0") or text.startswith(("0000-00-00", "0001-01-01")):
-        return None
     try:
+        # The standard library reads ISO 8601 fifty times as fast, and most exports use that.
+        if _ISO.fullmatch(text):
+            return _seconds(datetime.fromisoformat(text))
+        if is_missing(text) or text in ("0", "0.0") or text.startswith(_NEVER):
+            return None
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
-        # The standard library reads ISO 8601 fifty times as fast, and most exports use that.
-        moment = datetime.fromisoformat(text) if _ISO.fullmatch(text) else _parse(text, day_first)
-        return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        return _seconds(_parse(text, day_first))
     except (ValueError, ArithmeticError):
         raise CellError(f"{shown(cell)} is not a date, such as 2024-03-31") from None
+
+
+def _seconds(moment: datetime) -> int:
+    return int(moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds())
 
 
 def _from_number(number: float) -> int:

@@ -217,7 +217,7 @@ def _real_parents(parents: list[str], posts: list[str]) -> list[str]:
 
 
 def _without_kinds(ids: list[str]) -> list[str]:
-    if not any(name[2:3] == "_" for name in ids):
+    if "_" not in "".join(ids):
         return ids
     return [name[3:] if _REDDIT_NAME.fullmatch(name) else name for name in ids]
 

@@ -27,7 +27,8 @@ _REMOVED = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _ESCAPED_QUOTE = re.compile(r"^[ \t]*(?:&(?:amp;)?gt; ?)+", re.MULTILINE)
-_MAY_BE_GARBLED = re.compile(r"[^\0-\x7f](?:[^\0-\x7f]|(?<=[\x80-\x9f]))")
+# How UTF-8's first bytes look in Windows-1252, Mac Roman and Windows-1251.
+_MAY_BE_GARBLED = re.compile(r"[\x80-\x9f\xc2-\xf4‚¬√вРС](?:[^\0-\x7f]|(?<=[\x80-\x9f]))")
 # What is left of an apostrophe when a program keeps only its last byte, or cannot decode it.
 _LOST_APOSTROPHE = re.compile(r"\x19|(?<=[a-zA-Z])\ufffd+(?=(?:t|s|m|d|ll|re|ve)\b)")
 _LOST_MARKS = str.maketrans("\x18\x1c\x1d", "‘“”")

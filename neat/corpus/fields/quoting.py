@@ -22,7 +22,7 @@ _ATTRIBUTION = re.compile(
     )(?:[ \t]*↑[^\n]*)?\s*""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_SIGNS = ("wrote:", "said:", "writes:", "Quote", "QUOTE", "riginally")
+_SIGNS = ("wrote:", "said:", "writes:", "Quote", "QUOTE")
 _EXPAND = re.compile(r"\s*Click to expand(?:\.\.\.|…)?")
 _IN_MARKS = re.compile(r'["“][^"“”]+["”]')
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s")
@@ -40,7 +40,7 @@ def mark_quotes(text: str) -> str:
         text = _LAZY.sub(_continued, text)
     if "[" in text or "<" in text:
         text = _from_tags(text)
-    if any(map(text.__contains__, _SIGNS)):
+    if "riginally" in text or (":" in text and any(sign in text for sign in _SIGNS)):
         text = _from_attributions(text)
     if '"' in text or "“" in text:
         text = _from_quotation_marks(text)

@@ -107,7 +107,7 @@ def _blocks(file: InputFile, members: Members, named: str | None, log: ReadLog) 
             marks, answers = Marks(), []
             if uploader is None or file is uploader:
                 marks = _marks(text, sent, annotator, from_utf16)
-                answers = [_answer(*given, annotator) for given in record["answers"].items()]
+                answers = [_answer(t, a, annotator) for t, a in record["answers"].items()]
             is_as_sent = file is uploader or "Comments" not in record
             before = _sent_as_shown(record) if is_as_sent else None
             if now != before if before else any(now):
@@ -194,7 +194,7 @@ def _entity(entry: Any) -> Entity:
         if isinstance(entry.get("label"), int):
             raise CellError(
                 f"its annotations give only the number of their label ({entry['label']}). "
-                'Export it from doccano again, as "JSONL (Text-Labels)"'
+                "Export it from doccano again, with the labels' names"
             )
         entry = [entry.get("start_offset"), entry.get("end_offset"), entry.get("label")]
     if not isinstance(entry, list) or len(entry) != 3:
