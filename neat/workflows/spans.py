@@ -9,12 +9,12 @@ from db.labels import annotator_id
 from db.posts import texts_by_id
 from neat.annotation.span_labels import SPAN_LABELS, can_link, kind_of
 from neat.errors import NeatError
+from neat.text.lexicon.word_lists import word_lists
 from neat.text.mention_record import NO_CONCEPT, UNCODED, UNSPECIFIC
 from neat.workflows.annotating import require_posts
 from neat.workflows.jobs.resident import call_resident
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
-from neat.workflows.selection import mentioned_concepts
 from neat.workflows.storage.post_index import post_index
 
 Origin = Literal["drawn", "accepted", "rejected"]
@@ -94,7 +94,7 @@ def concept_names(project: Project) -> dict[str, list[str]]:
     return {
         "drug": sorted(vocabulary.drugs),
         "effect": [*sorted(vocabulary.effects), UNSPECIFIC],
-        "coping": [name for name in mentioned_concepts(project, "coping") if name != UNCODED],
+        "coping": sorted(name for group in word_lists("strategies").values() for name in group),
     }
 
 

@@ -45,6 +45,7 @@ def served(tmp_path_factory):
 def context(browser):
     """Shared, so that Streamlit's scripts are fetched and compiled only once."""
     with browser.new_context(viewport={"width": 1400, "height": 900}) as opened:
+        opened.set_default_timeout(60_000)
         yield opened
 
 
@@ -198,14 +199,18 @@ def test_spans_snap_overlap_and_link_across_posts(visit, page):
     first, second = visit.add(*in_one_thread(text, "I can't praise magnésium enough"))
     visit.annotate(f"post={second}")
     assert page.locator(f'[data-post="{first}"] .text').text_content() == text
-    for post_id, words, key, marked in [
-        (first, "scle cra", "1", "muscle cramps"),
-        (first, "cramps.", "1", "“cramps"),
-        (second, "gnés", "3", "magnésium"),
+    for post_id, words, key, offered, marked in [
+        (first, "scle cra", "1", "Side effect: muscle cramps", "“muscle cramps” as muscle cramps"),
+        (first, "cramps.", "1", "Side effect: cramps", "“cramps” as cramps"),
+        (second, "gnés", "3", "“magnésium”", "magnésium"),
     ]:
         drag_over(page, post_id, words)
+        expect(page.locator(".span-tools")).to_contain_text(offered)
         page.keyboard.press(key)
         visit.told(marked)
+        if words == "cramps.":
+            page.keyboard.press("0")
+            expect(page.get_by_role("button", name="Side effect: uncoded")).to_be_visible()
     page.keyboard.press("l")
     expect(page.locator(".span-tools")).to_contain_text("Click the label")
     page.locator(f'[data-post="{first}"] .span-label').first.click()
@@ -222,7 +227,7 @@ def test_spans_snap_overlap_and_link_across_posts(visit, page):
     page.keyboard.press("z")
     expect(focused(page).locator(".links")).to_have_count(1)
     spans = [(text[s["start"] : s["end"]], s["concept"]) for s in visit.own(first, "spans")]
-    assert spans == [("muscle cramps", "nausea"), ("cramps", None)]
+    assert spans == [("muscle cramps", "nausea"), ("cramps", "uncoded")]
 
 
 def test_one_key_accepts_or_dismisses_a_suggestion(visit, page):

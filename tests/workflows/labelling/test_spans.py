@@ -7,7 +7,15 @@ from neat.workflows.labelling.changes import annotation_changes
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.project import Role
 from neat.workflows.review import CaseKind, review_cases
-from neat.workflows.spans import change_span, link_spans, mark_span, remove_span, unlink_spans
+from neat.workflows.spans import (
+    change_span,
+    concept_names,
+    link_spans,
+    mark_span,
+    proposed_concepts,
+    remove_span,
+    unlink_spans,
+)
 from tests.annotation_support import answer_both, person
 from tests.support import add_posts
 
@@ -91,6 +99,13 @@ def test_marking_a_dismissed_suggestion_replaces_the_dismissal(project):
 def test_a_suggestion_with_an_unknown_concept_can_be_accepted(project):
     mark(project, 1, "gave", "effect", concept="gave", origin="accepted")
     assert [span["concept"] for span in own(project, 1, "spans")] == [None]
+
+
+def test_only_concepts_that_can_be_stored_are_proposed(project):
+    assert proposed_concepts(project, "Zoloft") == {"drug": "sertraline"}
+    assert proposed_concepts(project, "so queasy") == {"effect": "nausea"}
+    assert proposed_concepts(project, "gave me") == {}
+    assert proposed_concepts(project, "with food")["coping"] in concept_names(project)["coping"]
 
 
 def test_a_span_can_be_left_uncoded_but_a_drug_cannot(project):
