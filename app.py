@@ -16,6 +16,7 @@ from neat.workflows.imports.uploads import delete_abandoned_uploads
 from neat.workflows.jobs.resident import resident_worker
 from neat.workflows.project import open_project
 from pages.server.guard import Guard
+from pages.server.preloading import start_preloading, wait_for_preloading
 from pages.server.routes import all_routes
 from pages.server.settings import apply_settings, listening_address, local_url
 from pages.widgets.frame import show_frame
@@ -23,6 +24,7 @@ from pages.widgets.text import show_error
 
 
 def main() -> None:
+    wait_for_preloading()
     show_frame().run()
 
 
@@ -41,6 +43,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     project = open_project(create=True)
     check_exposure(project, listening_address())
     delete_abandoned_uploads(project)
+    start_preloading()
     with resident_worker(project):
         print(f"NEAT is at {local_url()}. Stop it with Ctrl+C.", file=sys.stderr)
         if not st.get_option("server.headless"):

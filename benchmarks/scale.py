@@ -148,9 +148,9 @@ def demo(forum: Path, folder: Path) -> None:
         page, began = browser.new_page(), time.perf_counter()
         with Server(Path(scratch), command="demo") as server:
             page.goto(server.url)
-            page.get_by_text("What to do next").wait_for()
+            page.get_by_text("From a forum to a checked report").wait_for()
             report("neat demo to its first page", time.perf_counter() - began)
-            page.get_by_text("The analysis is not up to date").wait_for(state="hidden", timeout=0)
+            page.get_by_text("✓ Done").nth(1).wait_for(timeout=0)
             report("neat demo to the end of its analysis", time.perf_counter() - began)
 
 
