@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.forums import FORUMS, read_forum
-from neat.discovery.network.batches import TRAINING_WORDS, Batch
+from neat.discovery.network.batches import TRAINING_WORDS, WordBatch
 from neat.discovery.network.model import untrained_model
 from neat.discovery.network.training import Trainer
 from neat.discovery.settings import Settings
@@ -48,7 +48,7 @@ def padded(thread: Thread) -> Thread:
     return replace(thread, posts=[replace(p, words=p.words + filler) for p in thread.posts])
 
 
-def one_thread_a_step(trainer: Trainer, batches: list[Batch]) -> None:
+def one_thread_a_step(trainer: Trainer, batches: list[WordBatch]) -> None:
     trainer.network.train()
     for number, batch in enumerate(batches, start=1):
         trainer.loss(batch).backward()

@@ -98,7 +98,7 @@ def write_synthetic(project: Project, posts: int) -> None:
     day = rng.integers(1_400_000_000, 1_700_000_000, size)
     update_counts(project)
     with project.derived.write() as connection:
-        scored = [(m, rng.uniform(0.5, 1.5), *[None] * 4) for m in np.unique(member).tolist()]
+        scored = [(m, rng.uniform(0.5, 1.5), *[None] * 7) for m in np.unique(member).tolist()]
         insert_rows(connection, member_results, scored)
         last = 0
         for kind, (share, has_effect, values) in SYNTHETIC.items():

@@ -40,12 +40,12 @@ def member_hashes(connection: sa.Connection) -> Sequence[Any]:
     return connection.execute(sa.select(*members.c["id", "key", "name_key", "name_words"])).all()
 
 
-def member_findings(connection: sa.Connection) -> dict[int, tuple[float | None, int | None]]:
-    """Credibility and cluster by member id, from derived.db."""
-    query = sa.select(*member_results.c["member_id", "credibility", "cluster"])
-    return {
-        member_id: (weight, cluster) for member_id, weight, cluster in connection.execute(query)
-    }
+def member_findings(connection: sa.Connection) -> dict[int, tuple[Any, ...]]:
+    """By member id, from derived.db: credibility (1 unless rated), cluster, rated, low and high."""
+    member, credibility = member_results.c["member_id", "credibility"]
+    query = sa.select(member, sa.func.coalesce(credibility, 1.0), member_results.c.cluster)
+    query = query.add_columns(credibility.is_not(None), *member_results.c["low", "high"])
+    return {row[0]: tuple(row[1:]) for row in connection.execute(query)}
 
 
 def mention_rows(connection: sa.Connection, post_ids: Iterable[int]) -> Sequence[Any]:

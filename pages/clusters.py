@@ -1,52 +1,68 @@
-"""Clusters: groups of members with like experience, and how each group's attention reads."""
+"""Clusters: groups of members who take like drugs, and the posts behind each number."""
 
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
-from neat.discovery.highlights import Highlight
-from neat.evidence.wording import Row
+from neat.discovery.highlights import WeightedSpan
+from neat.evidence.wording import Row, percent
 from neat.intervals import wilson
 from neat.workflows.discovery_results import cluster_names, discovery_state, discovery_status
-from neat.workflows.member_ranking import member_table
+from neat.workflows.member_ranking import member_table, trait_posts
 from neat.workflows.posts import load_posts
 from neat.workflows.project import Project
+from neat.workflows.search import results_among
+from neat.workflows.selection import PostFilter
 from pages.widgets.charts import GREY, show_chart
-from pages.widgets.discovery.charts import line, member_map, sample_note
-from pages.widgets.discovery.members import show_members, show_missing_model
+from pages.widgets.discovery.charts import MOST_POINTS, line, member_map
+from pages.widgets.discovery.members import show_member_pages, show_missing_model
 from pages.widgets.discovery.text import show_marked
 from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, link, number_in_url
-from pages.widgets.search.filter_bar import in_url
+from pages.widgets.pager import page_count, page_in_url, show_pager
+from pages.widgets.search.filter_bar import in_url, set_in_url
+from pages.widgets.search.hit_list import show_hits
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal
 
 FAINTEST = 0.2
-TRAITS = {
-    "reported": ("Effects they report", "effect"),
-    "drugs": ("Drugs in their threads", "drug"),
-    "listed": ("Effects listed for those drugs", "effect"),
-}
+POSTS = 10
+TRAITS = {"takes": ("What they take", "Drug"), "reports": ("What they report", "Side effect")}
+HERE, ELSEWHERE = "Here", "Other clusters"
 
 
 def render() -> None:
     project = current_project()
     st.title("Clusters")
-    status, found = discovery_status(project), discovery_state(project, "clusters")
-    if status.model is None:
-        return show_missing_model(project, status)
-    if not status.clusters:
-        st.info(" ".join(status.notes))
-        return None
+    found = discovery_state(project, "clusters")
+    if not found:
+        return show_missing_model(project, discovery_status(project))
+    if not found["clusters"]:
+        return _no_clusters(project, found)
+    grouped = (
+        "the side effects listed for the drugs in their threads, as the paper's network does it"
+        if found["by_network"]
+        else "the drugs that they say they take"
+    )
     st.markdown(
-        "Members are grouped by the side effects listed for the drugs in their threads. Each "
-        "group is named after the effects that set it apart."
+        f"Members are grouped by {grouped}. A group is named after the drugs that a third of its "
+        "members take, and the side effects that set it apart."
     )
     views = {"Groups": _groups, "Attention": _attention, "How they were found": _method}
-    show_open_tab(views, project, found)
-    return None
+    return show_open_tab(views, project, found)
+
+
+def _no_clusters(project: Project, found: dict[str, Any]) -> None:
+    if found["candidates"]:
+        st.info(
+            f"There are no clusters. The {counted(found['candidates'], 'member')} who tell of a "
+            "drug do not fall into separate groups that each have a drug in common."
+        )
+    else:
+        st.info("There are no clusters: the posts have no authors, or nobody says what they take.")
+    link("members", "See the members")
 
 
 def _groups(project: Project, found: dict[str, Any]) -> None:
@@ -58,9 +74,12 @@ def _groups(project: Project, found: dict[str, Any]) -> None:
         figure = member_map(table, cluster_names(project), number)
         if hit := show_chart(figure, key="map", alt="Map of members", height=420, clickable=True):
             go_to("members", member=hit[0])
+        placed = int((table.cluster > 0).sum())
+        sample = f" A random {MOST_POINTS:,} are drawn." * (placed > MOST_POINTS)
         st.caption(
-            f"{sample_note(int((table.cluster > 0).sum()))} Points are nudged apart; click one to "
-            "open that member. Two dimensions hold "
+            f"{counted(placed, 'member')} are in a cluster, of {found['candidates']:,} who tell "
+            f"of a drug.{sample} Points are nudged apart; click one to open that member. Two "
+            "dimensions hold "
             f"{sum(found['explained'][:2]):.0%} of the variation, so separate groups can overlap."
         )
     with choice:
@@ -68,62 +87,90 @@ def _groups(project: Project, found: dict[str, Any]) -> None:
             "Cluster",
             list(clusters),
             format_func=lambda n: literal(f"{n}. {clusters[n]['name']}"),
-            captions=[_summary(cluster) for cluster in clusters.values()],
+            captions=[counted(cluster["members"], "member") for cluster in clusters.values()],
             label_visibility="collapsed",
-            **in_url("cluster", number),
+            **in_url("cluster", number, lambda n: set_in_url(cluster=n, trait=None)),
         )
-    _cluster(project, clusters[number])
-
-
-def _summary(cluster: dict[str, Any]) -> str:
-    drugs = ", ".join(trait["name"] for trait in cluster["drugs"][:3])
-    return literal(" · ".join(filter(None, [counted(cluster["members"], "member"), drugs])))
-
-
-def _cluster(project: Project, cluster: dict[str, Any]) -> None:
-    number, table = cluster["number"], member_table(project)
-    st.subheader(literal(f"{number}. {cluster['name']}"))
-    for column, part in zip(st.columns(len(TRAITS)), TRAITS, strict=True):
+    st.subheader(literal(f"{number}. {clusters[number]['name']}"))
+    others = sum(each["members"] for each in clusters.values()) - clusters[number]["members"]
+    for column, part in zip(st.columns(len(TRAITS), gap="large"), TRAITS, strict=True):
         with column:
-            _traits(cluster, part)
-    st.caption("Shares of the members in this cluster, with 95% intervals, and in the others.")
-    st.subheader(counted(cluster["members"], "member"))
-    link("threads", "Read their posts", icon=":material/forum:", cluster=number)
-    ids = np.flatnonzero(table.cluster == number)
-    ids = ids[np.argsort(-table.credibility[ids], kind="stable")]
-    show_members(project, table, ids, key=f"members-{number}", brief=True)
+            _traits(clusters[number], part, others)
+    st.caption(
+        f"Members, with their share of this cluster (95% interval) and of the {others:,} in the "
+        "others. Click a number for its posts."
+    )
+    if trait := st.query_params.get("trait"):
+        elsewhere = "elsewhere" in st.query_params
+        chosen = clusters.keys() - {number} if elsewhere else {number}
+        _posts(project, trait, chosen, taken="taken" in st.query_params, elsewhere=elsewhere)
+    else:
+        st.subheader(counted(clusters[number]["members"], "member"))
+        link("threads", "Read their posts", icon=":material/forum:", cluster=number)
+        show_member_pages(project, table, np.flatnonzero(table.cluster == number), key="members")
 
 
-def _traits(cluster: dict[str, Any], part: str) -> None:
+def _traits(cluster: dict[str, Any], part: str, others: int) -> None:
     (title, field), traits, number = TRAITS[part], cluster[part], cluster["number"]
     st.markdown(f"**{title}**")
     if not traits:
-        st.caption("None is clearly commoner here than in the other clusters.")
+        st.caption("Nothing is clearly commoner here than in the other clusters.")
         return
+    shares = [wilson(trait["members"], cluster["members"]) for trait in traits]
     rows: list[Row] = [
         {
-            field.capitalize(): trait["name"],
-            "Here": f"{trait['share']:.1%}",
-            "Others": f"{trait['share_elsewhere']:.1%}",
+            field: trait["name"],
+            HERE: trait["members"],
+            "Share": percent(share),
+            ELSEWHERE: trait["elsewhere"],
+            "Their share": f"{trait['elsewhere'] / others:.0%}",
         }
-        for trait in traits
+        for trait, share in zip(traits, shares, strict=True)
     ]
-    shares = [wilson(trait["members"], cluster["members"]) for trait in traits]
-    if (row := show_table(f"{part}-{number}", rows, bars={"Here": shares})) is not None:
-        only_reports = {"reported": True} if part == "reported" else {}
-        go_to("threads", cluster=number, **{field: traits[row]["name"]}, **only_reports)
+
+    def posts_of(row: int, column: str) -> dict[str, Any]:
+        elsewhere = column in (ELSEWHERE, "Their share")
+        return {"trait": traits[row]["name"], "taken": part == "takes", "elsewhere": elsewhere}
+
+    show_table(f"{part}-{number}", rows, posts_of, explained=False)
+
+
+def _posts(
+    project: Project, trait: str, clusters: set[int], *, taken: bool, elsewhere: bool
+) -> None:
+    post_ids = trait_posts(project, trait, clusters, taken=taken)
+    pages = page_count(len(post_ids), POSTS)
+    page = min(page_in_url(), pages)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        who = "the other clusters" if elsewhere else "its members"
+        verb = "take" if taken else "report"
+        title = f"{counted(len(post_ids), 'post')} in which {who} {verb} {trait}"
+        st.subheader(literal(title), width="stretch")
+        st.button("Close", icon=":material/close:", on_click=set_in_url, kwargs={"trait": None})
+    shown = post_ids[(page - 1) * POSTS : page * POSTS]
+    show_hits(project, results_among(project, shown, PostFilter()).hits)
+    show_pager(page, pages)
 
 
 def _attention(project: Project, found: dict[str, Any]) -> None:
     examples = {example["post_id"]: example for example in found["examples"]}
     posts = {post.id: post for post in load_posts(project, examples)}
     if not posts:
-        st.info("This takes a model with attention, and a short post that reports side effects.")
+        st.info(
+            "In the paper, each cluster has its own attention. That did not help the default "
+            "model, so it has one for everybody. Train cnn-neat to see how clusters read a post."
+            if not found["by_network"]
+            else "This takes a short post that reports side effects."
+        )
+        link("models", "See the models", tab="Side-effect discovery")
         return
     chosen = number_in_url("post") or 0
     post = posts.get(chosen) or next(iter(posts.values()))
     st.selectbox(
-        "Post", list(posts), format_func=lambda n: posts[n].text[:90], **in_url("post", post.id)
+        "ThreadPost",
+        list(posts),
+        format_func=lambda n: posts[n].text[:90],
+        **in_url("post", post.id),
     )
     st.caption(
         "Each cluster has its own attention. Strongly marked words count for more when a member "
@@ -136,7 +183,7 @@ def _attention(project: Project, found: dict[str, Any]) -> None:
             words = zip(example["bounds"], np.sqrt(example["strengths"][number - 1]), strict=True)
             with column.container(border=True):
                 st.markdown(f"**{literal(f'{number}. {name}')}**")
-                marks = [Highlight(start, end, w) for (start, end), w in words if w >= FAINTEST]
+                marks = [WeightedSpan(start, end, w) for (start, end), w in words if w >= FAINTEST]
                 show_marked(post.text, marks)
 
 
@@ -150,15 +197,16 @@ def _method(_: Project, found: dict[str, Any]) -> None:
         show_chart(figure, key="silhouettes", alt="Silhouette by number of clusters")
         st.caption(
             "The silhouette is 1 for well-separated groups and 0 for none. The dotted line marks "
-            "the fewest clusters that come within 0.02 of the best."
+            "the fewest clusters that come within 0.02 of the best. One whose members have no drug "
+            "in common is dissolved."
         )
     with right:
-        st.markdown("**How much the expertise vectors keep**")
+        st.markdown("**How many dimensions the members differ in**")
         kept = np.cumsum(found["explained"]).tolist()
         figure = line(range(1, len(kept) + 1), kept, "Principal components", "Variance explained")
         figure.update_yaxes(tickformat=".0%", range=[0, 1.03])
         show_chart(figure, key="variance", alt="Variance explained by number of components")
         st.caption(
-            f"Each member's experience of side effects is reduced to {len(kept)} numbers, which "
+            f"What each member has experience of is reduced to {len(kept)} numbers, which "
             f"keep {kept[-1]:.0%} of the differences between members."
         )

@@ -5,25 +5,35 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from neat.discovery.evaluation.tables import RANKINGS
 from neat.evidence.wording import Row
 from neat.intervals import Estimate
-from neat.workflows.discovery_results import discovery_status
-from neat.workflows.member_ranking import MemberTable, member_table
+from neat.workflows.discovery_results import discovery_state, discovery_status
+from neat.workflows.member_ranking import MemberTable, by_disagreement, member_table
 from neat.workflows.project import Project
 from pages.widgets.charts import show_chart
-from pages.widgets.discovery.charts import credibility_scatter, drawn, sample_note
+from pages.widgets.discovery import members as lists
+from pages.widgets.discovery.charts import credibility_scatter, drawn, extremes
 from pages.widgets.discovery.member import show_member
-from pages.widgets.discovery.members import RANKINGS, show_members, show_missing_model
 from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, number_in_url
+from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.text import counted, literal
+from pages.widgets.text import counted
 
-MEASURES = ("Total thanks", "Thanks per post")
 CORRELATION = "Correlation with thanks"
 FEWEST_TO_CORRELATE = 10
 DISAGREEING = 10
+ABOUT = {
+    lists.LEARNT: "The learnt weight is the paper's measure: how much a member's posts help the "
+    "network to guess the listed effects of a thread's drugs.",
+    lists.TOTAL: "Total thanks mostly measures how much a member writes.",
+    lists.IN_THREAD: "Thanks in thread is the share of the same thread's other replies that got "
+    "fewer thanks, averaged over a member's replies.",
+}
+
+Axes = dict[str, np.ndarray]  # the values of x and of y by member id, under their titles
 
 
 def render() -> None:
@@ -31,50 +41,58 @@ def render() -> None:
     if (member_id := number_in_url("member")) is not None:
         return show_member(project, member_id)
     st.title("Members")
-    status, table = discovery_status(project), member_table(project)
-    if status.model is None:
-        return show_missing_model(project, status)
-    if not table.rated.any():
-        st.info(" ".join(status.notes) or "No member has written in a thread about a drug.")
+    if not discovery_state(project):
+        return lists.show_missing_model(project, discovery_status(project))
+    table = member_table(project)
+    if len(table.posts) < 2:
+        st.info("The posts have no authors, so there is no credibility and there are no clusters.")
         return None
     st.markdown(
-        f"**Credibility** is how well a member's posts agree with {literal(status.reference)}; "
-        "1 is average. It is lower for people who only ask, or who report a true but unlisted "
-        "effect, so NEAT never hides a post because of it."
+        "**Credibility** is how much of what a member reports about drugs is listed in the "
+        "reference, or is reported independently by others; 1 is average. Somebody who reports "
+        "nothing is not rated. It never hides a post, and thanks is never an input."
     )
     return _overview(project, table)
 
 
 def _overview(project: Project, table: MemberTable) -> None:
-    per_post, min_posts, source = _controls(table)
-    ranking, thanked = table.ranking(min_posts, source), table.thanked(min_posts, source)
-    if not len(ranking):
-        st.info("No rated member has that many posts. Lower the minimum.")
-        return
-    chart, figures = st.columns([3, 2], gap="large")
-    with chart:
-        _scatter(table, ranking, thanked, per_post)
-    with figures:
-        _correlations(table, len(thanked), per_post, min_posts, source)
-    views = {"Ranking": partial(_ranking, project, table, ranking)}
-    if len(thanked) >= 2 * DISAGREEING:
-        disagreeing = partial(_disagreements, project, table, thanked, per_post)
-        views["Where credibility and thanks disagree most"] = disagreeing
+    axes, min_posts, source = _controls(table)
+    (_, x), (_, y) = axes.items()
+    ranking = table.ranking(min_posts, source)
+    ids = ranking[~np.isnan(x[ranking] + y[ranking])]
+    found = table.members(min_posts, source, st.query_params.get("name", ""))
+    views = {"All members": partial(_all_members, project, table, found)}
+    named = [lists.members_on_page(table, found), extremes(ids, x), extremes(ids, y)]
+    if table.has_thanks and len(ids) >= 2 * DISAGREEING:
+        order = by_disagreement(ids, y, x)
+        sides = order[:DISAGREEING], order[::-1][:DISAGREEING]
+        views["Where credibility and thanks disagree most"] = partial(
+            _disagreements, table, sides, axes
+        )
+        named += sides
+    if len(ids):
+        chart, figures = st.columns([3, 2], gap="large")
+        with chart:
+            _scatter(table, drawn(ids, *named), axes, len(ids))
+        with figures:
+            _correlations(table, ids, axes)
+    else:
+        st.info(
+            "No member with that many posts is rated." if table.rated.any() else "Nobody is rated."
+        )
     show_open_tab(views, key="list")
 
 
-def _controls(table: MemberTable) -> tuple[bool, int, str | None]:
-    measure, source = None, None
+def _controls(table: MemberTable) -> tuple[Axes, int, str | None]:
+    scores = {lists.CREDIBILITY: table.credibility}
+    if not np.isnan(table.learnt_weight).all():
+        scores[lists.LEARNT] = table.learnt_weight
+    source = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if table.has_thanks:
-            measure = st.segmented_control(
-                "Compare with",
-                MEASURES,
-                default=MEASURES[0],
-                required=True,
-                key="thanks",
-                bind="query-params",
-            )
+        y = _choice("Measure", scores, "measure")
+        x = _choice(
+            "Compare with", lists.thanks_measures(table) or {"Posts": table.posts}, "thanks"
+        )
         min_posts = st.number_input(
             "At least this many posts", 1, 10**6, key="min_posts", bind="query-params", width=180
         )
@@ -89,78 +107,84 @@ def _controls(table: MemberTable) -> tuple[bool, int, str | None]:
                 bind="query-params",
                 width=200,
             )
-    return measure == MEASURES[1], min_posts, source
+    return x | y, min_posts, source
 
 
-def _scatter(table: MemberTable, ranking: np.ndarray, thanked: np.ndarray, per_post: bool) -> None:
-    if len(thanked):
-        ids, x, title = thanked, table.thanks_measure(per_post), MEASURES[per_post]
-    else:
-        ids, x, title = ranking, table.threads, "Threads about drugs"
-    figure = credibility_scatter(table, drawn(ids), x, title)
-    if clicked := show_chart(figure, key="members", alt=f"Credibility by {title}", clickable=True):
+def _choice(label: str, options: Axes, key: str) -> Axes:
+    chosen = next(iter(options))
+    if len(options) > 1:
+        chosen = st.segmented_control(
+            label, list(options), default=chosen, required=True, key=key, bind="query-params"
+        )
+    return {chosen: options[chosen]}
+
+
+def _scatter(table: MemberTable, ids: np.ndarray, axes: Axes, total: int) -> None:
+    figure = credibility_scatter(table, ids, axes, shares=lists.IN_THREAD in axes)
+    alt = " by ".join(reversed(axes))
+    if clicked := show_chart(figure, key="members", alt=alt, clickable=True):
         go_to("members", member=clicked[0])
+    sample = (
+        f"{len(ids):,} of them are drawn: the extremes, those named below, and a random sample. "
+    )
     st.caption(
-        f"{sample_note(len(ids))} Larger points rest on more threads. "
-        "Click one to read that member's posts."
+        f"{counted(total, 'rated member')}. {sample * (len(ids) < total)}Larger points rest on "
+        "more statements. Click one to read them."
     )
 
 
-def _correlations(
-    table: MemberTable, count: int, per_post: bool, min_posts: int, source: str | None
-) -> None:
-    if count < FEWEST_TO_CORRELATE:
+def _correlations(table: MemberTable, ids: np.ndarray, axes: Axes) -> None:
+    if not table.has_thanks or len(ids) < FEWEST_TO_CORRELATE:
         st.info(
-            f"A correlation with thanks takes {FEWEST_TO_CORRELATE} members, and there are {count}."
+            f"A correlation takes {FEWEST_TO_CORRELATE} members, and there are {len(ids)}."
             if table.has_thanks
             else "This forum has no thanks to compare with. Credibility does not need them, and "
             "the Models screen tests it in another way."
         )
         return
-    found = table.correlations(per_post, min_posts, source)
-    known = {RANKINGS[name]: estimate for name, estimate in found.items() if estimate}
+    (_, thanks), (measure, scores) = axes.items()
+    found, titles = table.correlations(ids, scores, thanks), RANKINGS | {"credibility": measure}
+    known = {titles[name]: estimate for name, estimate in found.items() if estimate}
     rows: list[Row] = [{"Ranked by": name, CORRELATION: str(known[name])} for name in known]
     if rows:
         show_table("correlations", rows, bars={CORRELATION: list(known.values())}, clickable=False)
-    advice = "" if per_post else " Total thanks mostly measures how much a member writes."
     st.caption(
         "Spearman's rank correlation, from -1 to 1, with a 95% interval. "
-        f"{_verdict(found['credibility'])} Thanks is never an input to it.{advice}"
+        f"{measure} {_verdict(found['credibility'])} thanks here. "
+        + " ".join(ABOUT.get(title, "") for title in axes)
     )
 
 
 def _verdict(found: Estimate | None) -> str:
     if found is None or found.low <= 0 <= found.high or abs(found.value) < 0.1:
-        return "Credibility shows no clear link with thanks here."
+        return "shows no clear link with"
     strength = "weakly " if abs(found.value) < 0.3 else ""
-    return f"Credibility {strength}{'follows' if found.value > 0 else 'runs against'} thanks here."
+    return strength + ("follows" if found.value > 0 else "runs against")
 
 
-def _ranking(project: Project, table: MemberTable, ranking: np.ndarray) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        name = st.text_input(
-            "Find a member",
-            placeholder="Find a member",
-            icon=":material/search:",
-            label_visibility="collapsed",
-            key="name",
-            bind="query-params",
-            width=260,
-        )
-        lowest_first = st.toggle("Lowest first", key="lowest", bind="query-params")
-    ids = table.named(name) if name.strip() else ranking[::-1] if lowest_first else ranking
-    if len(ids):
-        show_members(project, table, ids, key="ranking")
-    else:
-        st.info("No member has that name.")
-    unrated = counted(int((table.posts[1:] > 0).sum() - table.rated.sum()), "member")
-    st.caption(f"Click a row for the reasons. Not rated, for lack of drug threads: {unrated}.")
+def _all_members(project: Project, table: MemberTable, ids: np.ndarray) -> None:
+    st.text_input(
+        "Find a member",
+        placeholder="Find a member",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        width=260,
+        **in_url("name", st.query_params.get("name", "")),
+    )
+    if not len(ids):
+        st.info("No member matches.")
+        return
+    lists.show_member_pages(project, table, ids, key="ranking")
+    st.caption(
+        f"{counted(len(ids), 'member')}, {int(table.rated[ids].sum()):,} of them rated. A heading "
+        "sorts all of them, and a row opens the reasons. Brackets hold 95% intervals."
+    )
 
 
-def _disagreements(project: Project, table: MemberTable, ids: np.ndarray, per_post: bool) -> None:
-    order = ids[np.argsort(table.rank_gaps(ids, per_post), kind="stable")]
-    sides = {"Credible, but little thanked": order[::-1], "Much thanked, but less credible": order}
-    for column, (title, members) in zip(st.columns(2), sides.items(), strict=True):
+def _disagreements(table: MemberTable, sides: tuple[np.ndarray, ...], axes: Axes) -> None:
+    titles = ("Credible, but little thanked", "Much thanked, but less credible")
+    only = ("Member", "Source", "Statements", lists.CREDIBILITY, *axes)
+    for column, title, members in zip(st.columns(2, gap="large"), titles, sides, strict=True):
         with column:
             st.markdown(f"**{title}**")
-            show_members(project, table, members[:DISAGREEING], key=title, brief=True)
+            lists.show_members(table, members, key=title, only=only)

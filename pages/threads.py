@@ -13,7 +13,7 @@ from neat.workflows.search import Order, results_among, search_posts, thread_tit
 from neat.workflows.selection import PostFilter, filter_target
 from neat.workflows.similar import not_yet_embedded, search_by_meaning, similar_posts
 from neat.workflows.storage.post_index import post_index
-from pages.widgets.discovery.thread import show_predictions
+from pages.widgets.discovery.thread import show_findings
 from pages.widgets.links import link, number_in_url
 from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.filter_bar import in_url, set_in_url, show_filters
@@ -57,7 +57,7 @@ def _thread(project: Project, thread_id: int, wanted: PostFilter) -> None:
     title = thread_titles(project, [thread_id]).get(thread_id) if thread_id else None
     st.title(literal(title or "There is no such thread"))
     if title:
-        show_predictions(thread_id)
+        show_findings(thread_id)
         words = [] if st.query_params.get("meaning") else search_words(wanted.query)
         show_thread(thread_id, focus_post=number_in_url("post"), search_words=words)
 

@@ -5,7 +5,8 @@ import zlib
 import numpy as np
 
 from neat.discovery.settings import Settings
-from neat.discovery.threads import Span, ThreadBuilder
+from neat.discovery.threads import ThreadBuilder
+from neat.text.mention_record import Mention
 
 LISTED = {
     "alphazine": frozenset({"nausea", "rash", "headache"}),
@@ -35,7 +36,7 @@ def make_post(text, member=1, post_id=0):
     for word in text.split(" "):
         if word in LISTED or word in EFFECTS:
             kind = "drug" if word in LISTED else "effect"
-            spans.append(Span(start, start + len(word), kind, word, "experienced"))
+            spans.append(Mention(start, start + len(word), kind, word))
         start += len(word) + 1
     return BUILDER.post(post_id, member, text, spans)
 

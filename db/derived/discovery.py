@@ -1,4 +1,4 @@
-"""What the discovery model makes of members, threads and posts."""
+"""Members' credibility and clusters, and what the discovery model makes of threads and posts."""
 
 import sqlalchemy as sa
 
@@ -8,11 +8,32 @@ member_results = sa.Table(
     "member_results",
     metadata,
     sa.Column("member_id", sa.Integer, primary_key=True),
-    sa.Column("credibility", sa.Float),  # a positive weight; 1 is neutral
+    sa.Column("credibility", sa.Float),  # 1 is average; NULL for a member who is not rated
+    sa.Column("low", sa.Float),
+    sa.Column("high", sa.Float),
+    sa.Column("statements", sa.Integer),
+    sa.Column("learnt_weight", sa.Float),
     sa.Column("cluster", sa.Integer, index=True),
     sa.Column("x", sa.Float),
     sa.Column("y", sa.Float),
-    sa.Column("threads", sa.Integer),  # about a drug that the reference lists
+)
+
+# What credibility rests on, with the fields of a `CheckedStatement`.
+member_statements = sa.Table(
+    "member_statements",
+    metadata,
+    sa.Column("member_id", sa.Integer, nullable=False, index=True),
+    sa.Column("drug", sa.Text, nullable=False),
+    sa.Column("effect", sa.Text, nullable=False),
+    sa.Column("post_id", sa.Integer, nullable=False),
+    sa.Column("start", sa.Integer, nullable=False),
+    sa.Column("end", sa.Integer, nullable=False),
+    sa.Column("listed", sa.Boolean),
+    sa.Column("others", sa.Integer, nullable=False),
+    sa.Column("accounts", sa.Integer, nullable=False),
+    sa.Column("support", sa.Float, nullable=False),
+    sa.Column("weight", sa.Float, nullable=False),
+    sa.Column("moved", sa.Float, nullable=False),
 )
 
 thread_results = sa.Table(
@@ -30,14 +51,4 @@ post_attention = sa.Table(
     metadata,
     sa.Column("post_id", sa.Integer, primary_key=True),
     sa.Column("highlights", sa.LargeBinary, nullable=False),
-)
-
-# The evidence behind the default model's credibility.
-member_agreements = sa.Table(
-    "member_agreements",
-    metadata,
-    sa.Column("thread_id", sa.Integer, primary_key=True),
-    sa.Column("member_id", sa.Integer, primary_key=True, index=True),
-    sa.Column("agreement", sa.Float, nullable=False),
-    sqlite_with_rowid=False,
 )

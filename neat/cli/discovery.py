@@ -1,7 +1,8 @@
 """Commands that train and measure the side-effect discovery model."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from textwrap import fill
+from typing import Annotated
 
 import typer
 
@@ -19,11 +20,6 @@ from neat.cli.base import (
     train,
     working,
 )
-
-if TYPE_CHECKING:
-    from neat.intervals import Estimate
-    from neat.workflows.discovery.evaluate_credibility import CredibilityEvaluation
-    from neat.workflows.evaluate_discovery import DiscoveryEvaluation
 
 NETWORKS = "cnn, lstm or transformer, then -vanilla, -wpe, -wpeu, -ue, -ca or -neat"
 ModelsOption = Annotated[
@@ -49,7 +45,7 @@ def train_discovery(
         str, typer.Option(metavar="NAME", help=f"default, or {NETWORKS}.")
     ] = "default",
     glove: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Word vectors, in place of the encoder's.")
+        Path | None, typer.Option(metavar="FILE", help="Word vectors for the paper's variants.")
     ] = None,
     seed: SeedOption = 0,
     project: ProjectOption = None,
@@ -85,7 +81,11 @@ def evaluate_discovery(
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Predict side effects beside the prior and a random forest. --model also takes uneat."""
+    """Predict side effects beside the prior and a random forest.
+
+    --model also takes uneat, and the default with a part switched: linear, without-words,
+    without-phrases, without-attention, without-drug-count, with-credibility or with-clusters.
+    """
     from neat.workflows import evaluate_discovery as workflow
 
     opened = open_project(project)
@@ -100,7 +100,7 @@ def evaluate_discovery(
             seed=seed,
             progress=progress,
         )
-    return print_json(found) if as_json else _print_models(found)
+    return print_json(found) if as_json else _print_tables(found, "discovery")
 
 
 @evaluate.command()
@@ -126,7 +126,7 @@ def ablation(
         found = evaluate_ablation(
             opened, chosen, labels=labels, all_drugs=all_drugs, seed=seed, progress=progress
         )
-    return print_json(found) if as_json else _print_models(found)
+    return print_json(found) if as_json else _print_tables(found, "discovery")
 
 
 @evaluate.command()
@@ -154,26 +154,19 @@ def extraction(
             seed=seed,
             progress=progress,
         )
-    if as_json:
-        return print_json(found)
-    print_line(f"Labels: {found.labels}. Held out in turn: {', '.join(found.folds)}.\n")
-    rows = (
-        [name, _figure(m.precision_interval, m.precision), m.correct, m.extracted, m.coverage]
-        for name, m in found.methods.items()
-    )
-    return print_table(["method", "precision (95%)", "correct", "extracted", "coverage"], rows)
+    return print_json(found) if as_json else _print_tables(found, "extraction")
 
 
 @evaluate.command()
 def credibility(
     models: ModelsOption = None,
-    min_posts: Annotated[int, typer.Option(min=1, help="For thanks per post.")] = 5,
+    min_posts: Annotated[int, typer.Option(min=1, help="For the means of thanks.")] = 5,
     seed: SeedOption = 0,
     scheduler: SchedulerOption = None,
     project: ProjectOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare credibility with thanks, between seeds, and on planted unreliable members."""
+    """Test credibility on planted unreliable members, and compare it with thanks."""
     from neat.workflows.discovery.evaluate_credibility import evaluate_credibility
 
     opened = open_project(project)
@@ -183,47 +176,14 @@ def credibility(
         )
     for note in found.notes:
         say(note)
-    return print_json(found) if as_json else _print_credibility(found)
+    return print_json(found) if as_json else _print_tables(found, "credibility")
 
 
-def _figure(estimate: "Estimate | None", otherwise: float | None = None) -> str | float | None:
-    return f"{estimate:.3f}" if estimate else otherwise
+def _print_tables(found: object, kind: str) -> None:
+    from neat.discovery.evaluation.tables import TABLES
+    from neat.plain_data import plain
 
-
-def _print_models(found: "DiscoveryEvaluation") -> None:
-    held_out = ", ".join(found.folds) if found.split == "drug" else "a tenth of the threads"
-    from neat.intervals import p_value
-
-    print_line(f"{found.threads:,} threads, {found.effects} effects. Labels: {found.labels}.")
-    print_line(f"Held out in turn: {held_out}.\n")
-    headers = ["model", "F1 (95%)", "precision", "recall", "coverage", "correct", "against", "p"]
-    rows = (
-        [
-            *(name, _figure(m.f1_interval, m.f1), m.precision, m.recall),
-            *(m.coverage, m.correct, m.compared_with),
-            None if m.p_value is None else p_value(m.p_value),
-        ]
-        for name, m in found.models.items()
-    )
-    print_table(headers, rows)
-
-
-def _print_credibility(found: "CredibilityEvaluation") -> None:
-    for title, methods in (
-        ("Total thanks", found.total_thanks),
-        (f"Thanks per post, from {found.min_posts} posts", found.thanks_per_post),
-    ):
-        if methods:
-            rows = ([name, *map(_figure, vars(m).values())] for name, m in methods.items())
-            print_table([title, "forum Spearman", "thread Spearman", "thread nDCG@2"], rows)
-            print_line()
-    if found.planted:
-        headers = ["Planted members", "AUC", "relabelled", "users shuffled", "post count"]
-        aucs = {name: list(vars(result).values())[1:] for name, result in found.planted.items()}
-        print_table(headers, ([name, *map(_figure, row)] for name, row in aucs.items()))
-        print_line()
-    for name, stability in found.stability.items():
-        print_line(
-            f"{name}: the rankings of {found.members:,} members from different seeds correlate "
-            f"at {stability.between_seeds:.3f}."
-        )
+    for title, rows, note, _ in TABLES[kind](plain(found)):
+        print_line(title)
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+        print_line(f"{fill(note, 100)}\n" if note else "")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
+from neat.discovery.evaluation.folds import validation_split
 from neat.discovery.evaluation.metrics import best_cutoff
-from neat.discovery.evaluation.splits import validation_split
 from neat.discovery.linear_path import RANK, thread_counts
 from neat.discovery.network.word_vectors import principal_axes
 from neat.discovery.settings import Settings
@@ -18,14 +18,14 @@ TREES = 100
 
 
 @dataclass(frozen=True)
-class Prior:
+class PriorModel:
     """Gives every thread the commonest effects."""
 
     shares: np.ndarray
     cutoff: float
 
     @classmethod
-    def fit(cls, threads: Sequence[Thread], effects: list[str]) -> "Prior":
+    def fit(cls, threads: Sequence[Thread], effects: list[str]) -> "PriorModel":
         labels = labels_of(threads, effects)
         shares = labels.mean(axis=0)
         return cls(shares, best_cutoff(np.broadcast_to(shares, labels.shape), labels))
@@ -54,18 +54,15 @@ class RandomForest:
         labels = labels_of(training, effects)
         self._prior = labels.mean(axis=0)
         self._axes, _ = principal_axes(labels - self._prior, RANK)
-        self._forest.fit(self._bags(training), ((labels - self._prior) @ self._axes).squeeze())
+        self._forest.fit(
+            thread_counts(training, self._words), ((labels - self._prior) @ self._axes).squeeze()
+        )
         self.cutoff = best_cutoff(self.predict(validation), labels_of(validation, effects))
 
     def predict(self, threads: Sequence[Thread]) -> np.ndarray:
-        components = self._forest.predict(self._bags(threads)).reshape(len(threads), -1)
+        bags = thread_counts(threads, self._words)
+        components = self._forest.predict(bags).reshape(len(threads), -1)
         return self._prior + components @ self._axes.T
 
     def choose(self, probabilities: np.ndarray) -> np.ndarray:
         return probabilities >= self.cutoff
-
-    def _bags(self, threads: Sequence[Thread]) -> object:
-        bags = thread_counts(threads, self._words)
-        # scikit-learn's trees take only 32-bit indices.
-        bags.indices, bags.indptr = bags.indices.astype(np.int32), bags.indptr.astype(np.int32)
-        return bags

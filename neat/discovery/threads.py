@@ -1,65 +1,41 @@
 """Threads as plain records, labelled with the listed effects of the drugs they name."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
-from neat.discovery.words import WordReader
+from neat.discovery.words import WordSplitter
+from neat.text.mention_record import Mention, Status
 from neat.text.references.table import COMMON, Reference
 
 NOBODY = -1
 LABELS = 315
 FEWEST_THREADS = 10
-# An effect named like this is not spoken of as a side effect at all.
-_NOT_A_SIDE_EFFECT = frozenset({"negated", "condition", "benefit"})
-
-
-class Span(NamedTuple):
-    """A recognised mention. `kind` is drug, effect or coping."""
-
-    start: int
-    end: int
-    kind: str
-    concept: str
-    status: str
 
 
 @dataclass(slots=True)
-class Post:
+class ThreadPost:
     id: int
     member: int  # or NOBODY
     words: list[str]
     bounds: np.ndarray  # each word's start and end in the post's text
     drugs: frozenset[str] = frozenset()
-    mentions: Sequence[Span] = ()  # of effects
-    # The listed effects of the drugs that the rest of the thread is about.
-    expected: frozenset[str] = frozenset()
+    mentions: Sequence[Mention] = ()  # of effects, without their suspects, in the post's order
 
-    @property
-    def reported(self) -> set[str]:
-        return {span.concept for span in self.mentions if span.status == "experienced"}
-
-    def words_in(self, span: Span) -> np.ndarray:
-        return (self.bounds[:, 0] < span.end) & (self.bounds[:, 1] > span.start)
-
-    def side_effect_words(self) -> np.ndarray:
-        marked = np.zeros(len(self.words), dtype=bool)
-        for span in self.mentions:
-            if span.status not in _NOT_A_SIDE_EFFECT:
-                marked |= self.words_in(span)
-        return marked
+    def words_in(self, start: int, end: int) -> np.ndarray:
+        return (self.bounds[:, 0] < end) & (self.bounds[:, 1] > start)
 
 
 @dataclass(slots=True)
 class Thread:
     id: int
-    posts: list[Post]
+    posts: list[ThreadPost]
     drugs: frozenset[str] = frozenset()
     effects: frozenset[str] = frozenset()  # the label; empty when no drug is in the reference
+    drug_count: int = 0  # a model may know how many drugs are named, but never which
 
     @property
     def members(self) -> list[int]:
@@ -75,8 +51,8 @@ class Thread:
 
     def unlabelled(self) -> "Thread":
         """The thread as a model under test may see it."""
-        posts = [replace(post, drugs=frozenset(), expected=frozenset()) for post in self.posts]
-        return Thread(self.id, posts)
+        posts = [replace(post, drugs=frozenset()) for post in self.posts]
+        return Thread(self.id, posts, drug_count=self.drug_count)
 
 
 class ThreadBuilder:
@@ -85,31 +61,24 @@ class ThreadBuilder:
     def __init__(
         self, drug_names: Iterable[str], effects_of: Callable[[str], frozenset[str] | None]
     ) -> None:
-        self._reader = WordReader(drug_names)
+        self._splitter = WordSplitter(drug_names)
         self._effects_of = cache(effects_of)
 
-    def post(self, post_id: int, member: int, text: str, spans: Sequence[Span]) -> Post:
-        drugs = [span for span in spans if span.kind == "drug"]
-        words, bounds = self._reader.read(text, [(span.start, span.end) for span in drugs])
-        effects = [span for span in spans if span.kind == "effect"]
-        return Post(post_id, member, words, bounds, frozenset(s.concept for s in drugs), effects)
-
-    def thread(self, thread_id: int, posts: list[Post], tagged: Iterable[str] = ()) -> Thread:
-        """Nobody is judged by a drug that only they brought up, unless the thread has no other:
-        a post that strays from the subject would otherwise vouch for itself."""
-        namers: dict[str, set[int]] = defaultdict(set, {drug: {NOBODY} for drug in tagged})
-        for post in posts:
-            for drug in post.drugs:
-                namers[drug].add(post.member)
-        effects = self.listed(namers)
-        alone = {next(iter(members)) for members in namers.values() if len(members) == 1}
-        expected = {
-            member: self.listed(drug for drug in namers if namers[drug] != {member})
-            for member in alone - {NOBODY}
+    def post(self, post_id: int, member: int, text: str, mentions: Sequence[Mention]) -> ThreadPost:
+        drugs = [mention for mention in mentions if mention.kind == "drug"]
+        words, bounds = self._splitter.read(text, [(drug.start, drug.end) for drug in drugs])
+        # A report with two suspects is one phrase.
+        phrases = {
+            mention.start: mention._replace(drug=None)
+            for mention in sorted(mentions, key=lambda m: (m.start, m.probability or 1))
+            if mention.kind == "effect" and mention.status != Status.QUOTED
         }
-        for post in posts:
-            post.expected = expected.get(post.member) or effects
-        return Thread(thread_id, posts, frozenset(namers), effects)
+        named = frozenset(drug.concept for drug in drugs if drug.concept)
+        return ThreadPost(post_id, member, words, bounds, named, list(phrases.values()))
+
+    def thread(self, thread_id: int, posts: list[ThreadPost], tagged: Iterable[str] = ()) -> Thread:
+        drugs = frozenset(tagged).union(*(post.drugs for post in posts))
+        return Thread(thread_id, posts, drugs, self.listed(drugs), len(drugs))
 
     def listed(self, drugs: Iterable[str]) -> frozenset[str]:
         known = [effects for effects in map(self._effects_of, drugs) if effects]
@@ -150,5 +119,5 @@ def labels_of(threads: Sequence[Thread], effects: Sequence[str]) -> np.ndarray:
     return effect_matrix((thread.effects for thread in threads), effects)
 
 
-def posts_of(threads: Iterable[Thread]) -> list[Post]:
+def posts_of(threads: Iterable[Thread]) -> list[ThreadPost]:
     return [post for thread in threads for post in thread.posts]

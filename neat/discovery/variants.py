@@ -17,9 +17,6 @@ class Variant:
     credibility: bool = False
     expertise: bool = False
     attention: bool = False
-    # The default's network: attention is drawn to recognised side effects, credibility comes
-    # from outside, and a thread's own label is kept out of its authors' expertise.
-    guided: bool = False
 
 
 # In the order of the paper's ablation: credibility, expertise, attention.
@@ -36,11 +33,34 @@ NETWORKS = {
     for encoder in ENCODERS
     for name, switches in SWITCHES.items()
 }
-GUIDED = Variant("cnn", True, True, True, guided=True)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What the default model reads. Each part can be switched, to measure what it adds."""
+
+    words: bool = True  # the linear path
+    phrases: bool = True  # the side effects and symptoms that the reader found
+    attention: bool = True  # otherwise all phrases count alike
+    drug_count: bool = True
+    credibility: bool = False
+    clusters: bool = False
+
+
+DEFAULTS = {
+    DEFAULT: Parts(),
+    "without-words": Parts(words=False),
+    "without-phrases": Parts(phrases=False),
+    "without-attention": Parts(attention=False),
+    "without-drug-count": Parts(drug_count=False),
+    "linear": Parts(phrases=False, drug_count=False),
+    "with-credibility": Parts(credibility=True),
+    "with-clusters": Parts(clusters=True),
+}
 TRAINABLE = (DEFAULT, *NETWORKS)
 ATTENDING = (DEFAULT, *(name for name, variant in NETWORKS.items() if variant.attention))
 WEIGHTING = (DEFAULT, *(name for name, variant in NETWORKS.items() if variant.credibility))
-ALL_MODELS = (*TRAINABLE, SHUFFLED, RANDOM_FOREST, PRIOR)
+ALL_MODELS = (*DEFAULTS, *NETWORKS, SHUFFLED, RANDOM_FOREST, PRIOR)
 
 
 def check_model(name: str, fitting: tuple[str, ...] = ALL_MODELS) -> None:

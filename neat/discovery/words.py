@@ -31,7 +31,7 @@ MISSPELLING_SIMILARITY = 85
 UNKNOWN = 0
 
 
-class WordReader:
+class WordSplitter:
     """Splits posts into words, leaving out any that is or closely resembles a drug name."""
 
     def __init__(self, drug_names: Iterable[str] = ()) -> None:

@@ -35,9 +35,10 @@ NO_COMPARATOR = (
     "or nothing stands out is therefore no reassurance."
 )
 PREDICTION_NOTE = (
-    "These are not reports. The network guesses a drug's listed effects from the wording of its "
-    "threads, with the drug names removed. It learned from the reference table and from these "
-    "same threads, so agreement with the table confirms nothing."
+    "These are not reports. NEAT guesses a drug's listed effects from the words and symptoms in "
+    "its threads, with the drug names removed. Only guesses well above the forum's base rate "
+    "count. It learned from the reference table and from these same threads, so agreement with the "
+    "table confirms nothing."
 )
 DOSE_NOTE = (
     "A dose goes with the reports in the same post. Members who state one are no sample of those "

@@ -8,7 +8,8 @@ import numpy as np
 
 from db import discovery as queries
 from db.derived_store import read_state
-from neat.discovery.highlights import Highlight, unpack
+from neat.discovery.expectations import MARGIN
+from neat.discovery.highlights import WeightedSpan, unpack
 from neat.workflows.jobs.evaluations import load_evaluation
 from neat.workflows.knowledge import project_reference
 from neat.workflows.project import Project
@@ -17,6 +18,7 @@ from neat.workflows.storage.model_store import ModelStore, SavedModel
 from neat.workflows.storage.post_index import post_index
 
 FAMILY = STAGE = "discovery"
+FORMAT = 2  # older models are trained again, and their evaluations are no longer shown
 THREADS_PER_DRUG = 5000
 
 
@@ -37,11 +39,14 @@ class DiscoveryStatus:
 
 class MemberResult(NamedTuple):
     member_id: int
-    credibility: float | None  # above 0, and 1 is neutral; None from a model without it
-    cluster: int | None  # None without a thread about a drug
+    credibility: float | None  # 1 is average; None for a member who is not rated
+    low: float | None
+    high: float | None
+    statements: int  # that the credibility rests on
+    learnt_weight: float | None  # the paper's measure, from the model in use
+    cluster: int | None
     x: float | None
     y: float | None
-    threads: int  # about a drug that the reference lists: the evidence for all the above
 
 
 class Predictions(NamedTuple):
@@ -49,7 +54,7 @@ class Predictions(NamedTuple):
     prior: np.ndarray  # each effect's share of the training threads, which reads no text
     thread_ids: np.ndarray
     probabilities: np.ndarray  # threads by effects
-    predicted: np.ndarray  # the same shape, as flags
+    predicted: np.ndarray  # the same shape: likely, and clearly likelier than the prior
 
 
 def discovery_inputs(project: Project) -> list[str]:
@@ -72,14 +77,17 @@ def scoring_model(project: Project) -> SavedModel | None:
 
 
 def discovery_status(project: Project) -> DiscoveryStatus:
-    saved = scoring_model(project)
+    saved, state = scoring_model(project), discovery_state(project)
+    if not state:
+        return DiscoveryStatus(None, [])
+    clusters = len(cluster_names(project))
     if saved is None:
-        obstacle = discovery_state(project).get("obstacle")
-        return DiscoveryStatus(None, [obstacle] if obstacle else [], obstacle)
-    card, clusters = saved.card, len(cluster_names(project))
+        notes = [state["obstacle"]] if state["obstacle"] else []
+        return DiscoveryStatus(None, notes, state["obstacle"], clusters=clusters)
+    card = saved.card
     return DiscoveryStatus(
         model=card["recipe"]["model"],
-        notes=_notes(project, card["variant"], clusters),
+        notes=_notes(project, card, clusters),
         reference=card["reference_name"],
         training_threads=card["training_threads"],
         effects=len(card["effects"]),
@@ -89,23 +97,28 @@ def discovery_status(project: Project) -> DiscoveryStatus:
     )
 
 
-def _notes(project: Project, variant: dict[str, Any], clusters: int) -> list[str]:
+def _notes(project: Project, card: dict[str, Any], clusters: int) -> list[str]:
     index = post_index(project)
+    variant = card.get("variant")  # of the paper's network
     authors = len(index.member_totals.posts) > 1
     notes = {
         "The posts have no authors, so there is no credibility and there are no clusters.": (
             not authors
         ),
-        "Too few members write about different drugs to form clusters.": authors and not clusters,
+        "The members form no clear clusters by the drugs that they take.": authors and not clusters,
         "No post has a reply, so each post is read on its own.": index.thread_sizes.max() == 1,
-        "This model has no credibility weights.": not variant["credibility"],
-        "This model has no attention, so it highlights no words.": not variant["attention"],
+        "This model learns no weights for members.": variant and not variant["credibility"],
+        "This model has no attention, so it highlights no words.": variant
+        and not variant["attention"],
+        "The default model needs no word vectors, so the GloVe file is not used.": (
+            not variant and card["recipe"]["glove"]
+        ),
     }
     return [note for note, applies in notes.items() if applies]
 
 
 def cluster_names(project: Project) -> dict[int, str]:
-    """By cluster number, which starts at 1 with the largest."""
+    """By cluster number, which rises from the largest."""
     clusters = discovery_state(project, "clusters").get("clusters", [])
     return {cluster["number"]: cluster["name"] for cluster in clusters}
 
@@ -117,7 +130,7 @@ def member_results(
         return {row[0]: MemberResult(*row) for row in queries.member_rows(connection, member_ids)}
 
 
-def post_attention(project: Project, post_ids: Iterable[int]) -> dict[int, list[Highlight]]:
+def post_attention(project: Project, post_ids: Iterable[int]) -> dict[int, list[WeightedSpan]]:
     """What the network attends to. Posts in which nothing stands out are left out."""
     with project.derived.read() as connection:
         packed = queries.attention_rows(connection, post_ids)
@@ -139,9 +152,13 @@ def thread_predictions(project: Project, thread_ids: Iterable[int]) -> Predictio
     ids, _, _, counts, packed = zip(*rows, strict=True)
     probabilities = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(rows), -1) / 255
     ranks = np.argsort(-probabilities, axis=1, kind="stable").argsort(axis=1)
-    predicted = ranks < np.array(counts)[:, None]
     prior = np.array(saved.card["prior"])
+    predicted = (ranks < np.array(counts)[:, None]) & (probabilities >= prior + MARGIN)
     return Predictions(saved.card["effects"], prior, np.array(ids), probabilities, predicted)
+
+
+def evaluation_name(name: str) -> str:
+    return f"{STAGE}-{FORMAT}-{name}"
 
 
 def latest_evaluation(project: Project, name: str) -> dict[str, Any] | None:
@@ -149,4 +166,4 @@ def latest_evaluation(project: Project, name: str) -> dict[str, Any] | None:
 
     Its `current` is false if the posts, the mentions or the reference have changed since.
     """
-    return load_evaluation(project, f"{STAGE}-{name}", discovery_inputs(project))
+    return load_evaluation(project, evaluation_name(name), discovery_inputs(project))

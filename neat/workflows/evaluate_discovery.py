@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neat.discovery.evaluation import folds as protocols
-from neat.discovery.evaluation.folds import Fold
+from neat.discovery.evaluation.folds import ThreadFold
 from neat.discovery.evaluation.summaries import ModelResult, summarise
 from neat.discovery.evaluation.trials import Trial, run_trial
 from neat.discovery.settings import Settings
@@ -14,6 +14,7 @@ from neat.discovery.variants import DEFAULT, ENCODERS, PRIOR, RANDOM_FOREST, SWI
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.workflows.discovery.labels import LabelledThreads, labelled_threads
+from neat.workflows.discovery_results import evaluation_name
 from neat.workflows.jobs.evaluations import run_trials, save_evaluation
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
@@ -63,7 +64,7 @@ def evaluate_discovery(
     )
     names = [DEFAULT, *models, RANDOM_FOREST, PRIOR]
     result = _evaluate(project, split, names, data, folds, seed, progress)
-    save_evaluation(project, f"discovery-{split}", result, data.inputs)
+    save_evaluation(project, evaluation_name(split), result, data.inputs)
     return result
 
 
@@ -84,11 +85,13 @@ def evaluate_ablation(
     names = [*(f"{encoder}-{variant}" for encoder in encoders for variant in SWITCHES), PRIOR]
     folds = protocols.by_thread(data.threads, seed)
     result = _evaluate(project, "thread", names, data, folds, seed, progress)
-    save_evaluation(project, "discovery-ablation", result, data.inputs)
+    save_evaluation(project, evaluation_name("ablation"), result, data.inputs)
     return result
 
 
-def held_out_drugs(project: Project, data: LabelledThreads, drugs: Sequence[str]) -> list[Fold]:
+def held_out_drugs(
+    project: Project, data: LabelledThreads, drugs: Sequence[str]
+) -> list[ThreadFold]:
     resolve = project_vocabulary(project).resolve_drug
     names = list(dict.fromkeys(resolve(name) or name for name in drugs))
     return protocols.by_drug(data.threads, data.tested, names)
@@ -99,7 +102,7 @@ def _evaluate(
     split: str,
     models: list[str],
     data: LabelledThreads,
-    folds: list[Fold],
+    folds: list[ThreadFold],
     seed: int,
     progress: Progress,
 ) -> DiscoveryEvaluation:

@@ -44,6 +44,9 @@ MEMBER_COLUMNS: dict[str, type] = {
     "thanks": int,
     "credibility": float,
     "cluster": int,
+    "rated": bool,
+    "credibility_low": float,
+    "credibility_high": float,
 }
 
 
@@ -150,13 +153,13 @@ def export_exposures(project: Project, path: PathLike, *, progress: Progress = s
 
 
 def export_members(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:
-    """Every member. Credibility and cluster are empty where NEAT has not estimated them."""
+    """Every member. One who is not `rated` has credibility 1, or none before an analysis."""
     project.require(Role.VIEWER)
     progress("Exporting", 0, 0)
     with project.derived.read() as connection:
         findings = queries.member_findings(connection)
     rows = [
-        (m.source, m.name, m.posts, m.thanks, *findings.get(m.id, (None, None)))
+        (m.source, m.name, m.posts, m.thanks, *findings.get(m.id, (None, None, False, None, None)))
         for m in load_members(project)
     ]
     return save_table(Table.of_rows(MEMBER_COLUMNS, rows), path)

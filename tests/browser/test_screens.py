@@ -75,7 +75,7 @@ def a_supporting_post_comes_into_view_and_keeps_the_search(page):
         post = parse_qs(urlsplit(support.first.get_attribute("href")).query)["post"][0]
         support.first.click()
         expect(page.locator(f'[data-post="{post}"][aria-current]')).to_be_in_viewport()
-    assert "query=week" in page.url and "predicted=" in page.url
+    assert "query=week" in page.url and "shown=" in page.url
 
 
 def a_new_search_ends_more_like_this(page):
@@ -115,8 +115,8 @@ def a_list_opens_at_its_top_and_is_returned_to_in_place(page, server):
 def a_script_that_changes_screen_adds_one_entry(page, server):
     """Streamlit adds one for the parameters and one for the screen."""
     open_screen(page, server, "/clusters?cluster=1")
-    page.locator(".evidence tbody button").first.click()
-    expect(page).to_have_title("Threads · NEAT")
+    page.get_by_role("table", name="members").locator("tbody button").first.click()
+    expect(page).to_have_title("Members · NEAT")
     page.go_back()
     expect(page).to_have_url(f"{server.url}/clusters?cluster=1")
 

@@ -6,17 +6,16 @@ import pytest
 import torch
 from torch.nn import functional
 
-from neat.discovery.default_model import default_credibility
-from neat.discovery.evaluation.folds import Fold
+from neat.discovery.evaluation.folds import ThreadFold
 from neat.discovery.evaluation.metrics import thread_scores
 from neat.discovery.evaluation.trials import Trial, run_trial
-from neat.discovery.linear_path import LinearPath, thread_counts
-from neat.discovery.members.planted import planted_test
-from neat.discovery.models import fit_model, model_arrays, model_card, network_of, restore_model
+from neat.discovery.highlights import WeightedSpan, highlights
+from neat.discovery.linear_path import LinearPath
+from neat.discovery.models import fit_model, model_arrays, model_card, restore_model
 from neat.discovery.network.model import untrained_model
-from neat.discovery.threads import Thread, labels_of, posts_of
-from neat.discovery.variants import NETWORKS
-from neat.discovery.words import WordList
+from neat.discovery.threads import Thread, labels_of
+from neat.discovery.variants import DEFAULTS, NETWORKS
+from neat.text.mention_record import Mention, Status
 from tests.discovery_support import BUILDER, EFFECTS, SETTINGS, make_post, make_threads
 
 THREADS, NEW = make_threads(), make_threads(30, seed=1)
@@ -33,7 +32,7 @@ def default():
 )
 def test_every_model_beats_the_prior_on_new_threads(name):
     def f1(model):
-        return run_trial(Trial(model, Fold("", THREADS, NEW), EFFECTS, SETTINGS))["f1"]
+        return run_trial(Trial(model, ThreadFold("", THREADS, NEW), EFFECTS, SETTINGS))["f1"]
 
     assert f1(name) > f1("prior") + 0.2
 
@@ -42,7 +41,7 @@ def test_the_transformer_reads_every_word():
     model = fit_model("transformer-neat", THREADS[:30], EFFECTS, replace(SETTINGS, max_epochs=12))
     long = Thread(0, [make_post("antidisestablishmentarianism rash " * 60), make_post("")])
     probabilities, attention = model.read([*UNSEEN[:6], long])
-    assert [len(strengths) for strengths in attention[-2:]] == [120, 0]
+    assert [len(attended.strengths) for attended in attention[-2:]] == [120, 0]
     assert (
         thread_scores(model.choose(probabilities[:6]), labels_of(NEW[:6], EFFECTS)).f1.mean() > 0.8
     )
@@ -96,35 +95,49 @@ def test_training_stops_early_when_validation_contradicts_it():
     assert (model.epochs, len(epochs)) == (1, 1 + SETTINGS.patience)
 
 
-def test_the_default_predicts_and_attends_to_side_effects(default):
-    probabilities, attention = default.read(UNSEEN)
-    assert thread_scores(default.choose(probabilities), labels_of(NEW, EFFECTS)).f1.mean() > 0.95
-    marked = np.concatenate([post.side_effect_words() for post in posts_of(UNSEEN)])
-    assert ((np.concatenate(attention) >= 0.5) == marked).mean() > 0.98
+def test_the_default_predicts_new_threads(default):
+    predicted = default.choose(default.predict(UNSEEN))
+    assert thread_scores(predicted, labels_of(NEW, EFFECTS)).f1.mean() > 0.95
 
 
-def test_a_model_survives_as_arrays_and_json(default):
-    card = json.loads(json.dumps(model_card(default)))
-    restored = restore_model(card, model_arrays(default), network_of(default).experience)
-    assert np.array_equal(restored.predict(UNSEEN), default.predict(UNSEEN))
+def test_the_default_marks_whole_reports_by_its_own_attention(default):
+    mentions = [
+        Mention(0, 12, "effect", "rash", probability=0.9),
+        Mention(14, 26, "effect", "rash", probability=0.4),
+        Mention(28, 33, "effect", "cough", Status.CONDITION),
+    ]
+    thread = Thread(0, [BUILDER.post(1, 1, "a bit of red, all the same, cough", mentions)])
+    (attended,) = default.read([thread]).attention
+    _, weights = default.network(default.phrases([thread]), weighted=False)
+    assert attended.strengths == pytest.approx([1, (weights[1] / weights[0]).item(), 0])
+    assert highlights(attended) == [WeightedSpan(0, 12, 1)]
+
+
+def test_each_part_of_the_default_can_be_switched(default):
+    seen = [default.predict(UNSEEN)]
+    # Each of these threads names one drug, so their count says nothing.
+    for name in DEFAULTS.keys() - {"default", "without-drug-count", "without-phrases"}:
+        seen.append(fit_model(name, THREADS, EFFECTS, SETTINGS).predict(UNSEEN))
+    assert len({each.tobytes() for each in seen}) == len(seen)
+
+
+def test_the_learnt_weight_falls_for_a_member_whose_reports_mislead():
+    threads = [replace(t, posts=[*t.posts, make_post("tremor", 99)]) for t in THREADS[::3][:8]]
+    weights = fit_model("default", [*THREADS, *threads], EFFECTS, SETTINGS).learnt_weights()
+    assert min(weights, key=weights.get) == 99
+
+
+@pytest.mark.parametrize("name", ["default", "cnn-neat"])
+def test_a_model_survives_as_arrays_and_json(name):
+    model = fit_model(name, THREADS, EFFECTS, replace(SETTINGS, max_epochs=1))
+    card = json.loads(json.dumps(model_card(model)))
+    restored = restore_model(card, model_arrays(model), lambda _: model.experience)
+    assert np.array_equal(restored.predict(UNSEEN), model.predict(UNSEEN))
 
 
 def test_the_linear_path_reads_a_training_thread_with_a_fit_that_never_saw_it():
-    odd = BUILDER.thread(500, [make_post("alphazine zebra zebra")])
-    words = WordList(["zebra", "skin", "night"])
-    path = LinearPath.fit([*THREADS, odd], words, EFFECTS, seed=0)
-    _, shifts = path.read(thread_counts([odd, odd], words), np.array([500, 501]), with_length=False)
-    assert not shifts[0].any()
-    assert shifts[1, EFFECTS.index("rash")] > 0
-
-
-def test_credibility_finds_planted_members_and_not_after_shuffling():
-    def rate(threads):
-        members, weights = default_credibility(threads, EFFECTS, seed=0)
-        return np.bincount(members, weights)
-
-    found = planted_test(make_threads(150), BUILDER, rate, seed=0)
-    assert found.planted == found.auc.n // 5
-    assert min(found.auc.value, found.auc_relabelled.value) > 0.9
-    assert found.auc_shuffled_users.low < 0.5 < found.auc_shuffled_users.high
-    assert planted_test(THREADS[:20], BUILDER, rate, seed=0) is None
+    odd = [BUILDER.thread(500 + n, [make_post("zebra zebra")]) for n in range(3)]
+    threads, targets = [odd[0], *THREADS[:2], odd[1], *THREADS[2:]], np.zeros((92, 1))
+    targets[[0, 3]] = 1
+    known, _, new = LinearPath.fit(threads, targets, np.ones(92)).predict(odd)[:, 0]
+    assert known == pytest.approx(0, abs=0.01) and new > 0.2

@@ -1,50 +1,42 @@
-"""Our own statistics against scikit-learn's and SciPy's."""
+"""The measures against reference values."""
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy import sparse, stats
+from scipy import stats
 from sklearn.decomposition import PCA
-from sklearn.linear_model import Ridge
-from sklearn.metrics import (
-    ndcg_score,
-    precision_recall_fscore_support,
-    roc_auc_score,
-    silhouette_score,
-)
+from sklearn.metrics import precision_recall_fscore_support
 
-from neat.discovery import linear_path
 from neat.discovery.evaluation.extraction import extraction_figures, keep_best
 from neat.discovery.evaluation.metrics import best_cutoff, likeliest_set, thread_scores
 from neat.discovery.evaluation.summaries import summarise
-from neat.discovery.members.expertise import Experience, Expertise, silhouette
-from neat.discovery.members.ranking import auc_interval, levels, ndcg_at_two, spearman
-from neat.discovery.members.shrinkage import shrunk_credibility
-from neat.discovery.members.thanks import against_thanks
+from neat.discovery.members.expertise import Expertise, MemberExperience
+from neat.discovery.members.thanks import spearman, standing_in_thread
 from neat.discovery.threads import Thread
 from neat.text.encoders.sentence import unit_rows
+from neat.workflows.discovery.evaluate_credibility import against_thanks
 from tests.discovery_support import EFFECTS, make_threads
 
-PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)), min_size=2, max_size=12)
+PAIRS = st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9)), min_size=4, max_size=12)
 
 
 @given(PAIRS)
-def test_spearman_and_ndcg_with_ties(pairs):
+def test_spearman_with_ties(pairs):
     scores, truth = np.array(pairs).T
     assume(np.ptp(scores) and np.ptp(truth))
-    assert spearman(levels(scores), levels(truth)) == pytest.approx(
-        stats.spearmanr(scores, truth)[0]
-    )
-    assert ndcg_at_two(scores, truth) == pytest.approx(ndcg_score([truth], [scores], k=2))
+    found = spearman(scores, truth)
+    assert found.value == pytest.approx(stats.spearmanr(scores, truth)[0])
+    assert found.low - 1e-9 <= found.value <= found.high + 1e-9
 
 
-def test_auc():
-    rng = np.random.default_rng(0)
-    positive = rng.random(60) < 0.3
-    scores = rng.integers(5, size=60) + positive
-    found = auc_interval(scores, positive)
-    assert found.low < found.value == pytest.approx(roc_auc_score(positive, scores))
+@given(PAIRS)
+def test_a_reply_stands_against_the_others_of_its_thread(pairs):
+    threads, thanks = np.array(pairs).T
+    for row, found in enumerate(standing_in_thread(threads, thanks - 3)):
+        rivals = np.delete(thanks, row)[np.delete(threads, row) == threads[row]]
+        beaten = (np.sign(thanks[row] - rivals) + 1) / 2
+        assert found == pytest.approx(beaten.mean() if len(rivals) else np.nan, nan_ok=True)
 
 
 def test_scores_are_means_over_threads_and_an_empty_prediction_is_not_precise():
@@ -63,24 +55,8 @@ def test_cut_offs():
     assert chosen.tolist() == [[True, False, True], [True, True, False]]
 
 
-def test_ridge():
-    rng = np.random.default_rng(0)
-    features = unit_rows(rng.random((30, 50)) * (rng.random((30, 50)) < 0.2))
-    targets, importance = rng.normal(size=(30, 3)), rng.uniform(0.5, 2, 30)
-    expected = Ridge(linear_path.PENALTY, fit_intercept=False).fit(features, targets, importance)
-    found = linear_path._ridge(sparse.csr_array(features), targets, importance)
-    assert found == pytest.approx(expected.coef_.T, abs=1e-4)
-
-
-def test_silhouette():
-    points = unit_rows(np.random.default_rng(0).random((30, 4)))
-    clusters = np.append(np.arange(29) % 3, 7)
-    found = silhouette((1 - points @ points.T).clip(min=0), clusters)
-    assert found == pytest.approx(silhouette_score(points, clusters, metric="cosine"), abs=1e-5)
-
-
 def test_expertise_is_pca_and_clusters_find_the_communities():
-    experience = Experience.of(make_threads(), EFFECTS)
+    experience = MemberExperience.of(make_threads(), EFFECTS)
     expertise = Expertise.fit(experience, seed=0)
     expected = PCA(2).fit(unit_rows(experience.counts))
     assert expertise.explained == pytest.approx(expected.explained_variance_ratio_, abs=1e-4)
@@ -93,12 +69,6 @@ def test_expertise_is_pca_and_clusters_find_the_communities():
     stranger = experience.counts_of(np.array([999]))
     assert expertise.clusters(stranger) == [0]
     assert not expertise.vectors(stranger).any()
-
-
-def test_few_threads_move_credibility_less():
-    threads = np.array([1, 20, 21])
-    once, often, poor = shrunk_credibility(threads * np.array([0.5, 0.5, -0.5]), threads)
-    assert poor < 1 < once < often
 
 
 def test_the_ablation_compares_each_variant_with_the_one_before():
@@ -114,7 +84,7 @@ def test_the_ablation_compares_each_variant_with_the_one_before():
 def test_only_threads_whose_members_differ_in_thanks_are_ranked():
     thanks = np.array([0, 1, 5, 9, 9, -3])
     threads = [np.array(ids) for ids in ([1, 2, 3], [3, 4], [2], [2, 5])]
-    found = against_thanks(thanks, thanks, np.arange(1, 6), threads)
+    found = against_thanks({"same": thanks}, thanks, np.arange(1, 6), threads)["same"]
     assert (found.thread_ndcg_at_2.n, found.thread_ndcg_at_2.value) == (2, 1)
     assert found.forum_spearman.value == pytest.approx(1)
 

@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neat.discovery.evaluation.folds import by_drug, by_thread
-from neat.discovery.evaluation.splits import shuffle_users, validation_split
-from neat.discovery.highlights import Highlight, highlights, pack, unpack
+from neat.discovery.evaluation.folds import by_drug, by_thread, shuffle_users, validation_split
+from neat.discovery.highlights import Attended, WeightedSpan, highlights, pack, unpack
 from neat.discovery.network.word_vectors import glove_vectors
 from neat.discovery.threads import common_effects, posts_of
-from neat.discovery.words import WordList, WordReader
+from neat.discovery.words import WordList, WordSplitter
 from neat.errors import NeatError
+from neat.text.mention_record import Mention, Status
 from neat.text.references.table import Listing, Reference
 from neat.text.vocabulary import load_vocabulary
 from tests.discovery_support import BUILDER, LISTED, make_post, make_threads
@@ -17,23 +17,26 @@ from tests.discovery_support import BUILDER, LISTED, make_post, make_threads
 
 def test_drug_names_and_their_misspellings_are_not_read():
     text = "Metformin and metfromin, then vitamin D: no appetite"
-    words, _ = WordReader(["metformin"]).read(text, hidden=[(30, 39)])
+    words, _ = WordSplitter(["metformin"]).read(text, hidden=[(30, 39)])
     assert words == ["no", "appetite"]
 
 
 @given(st.text())
 def test_each_word_points_back_into_its_text(text):
-    words, bounds = WordReader().read(text)
+    words, bounds = WordSplitter().read(text)
     assert [text[start:end].lower().replace("’", "'") for start, end in bounds] == words
     assert WordList.from_array(WordList(words).to_array()).words == words
 
 
-def test_a_member_is_not_judged_by_a_drug_that_only_they_named():
-    posts = [make_post("alphazine", 1), make_post("alphazine", 2), make_post("betamycin", 3)]
-    thread = BUILDER.thread(1, posts)
-    assert thread.effects == LISTED["alphazine"] | LISTED["betamycin"]
-    assert posts[2].expected == LISTED["alphazine"]
-    assert BUILDER.thread(2, [make_post("betamycin")]).posts[0].expected == LISTED["betamycin"]
+def test_a_model_under_test_sees_each_phrase_once_and_no_drug_in_it():
+    reports = [Mention(10, 14, "effect", "rash", drug=drug) for drug in LISTED]
+    quoted = Mention(15, 20, "effect", "cough", Status.QUOTED)
+    mentions = [Mention(0, 9, "drug", "alphazine"), *reports, quoted]
+    post = BUILDER.post(1, 1, "alphazine rash cough", mentions)
+    unseen = BUILDER.thread(1, [post], ["betamycin"]).unlabelled()
+    assert unseen.posts[0].mentions == [Mention(10, 14, "effect", "rash")]
+    assert unseen.drug_count == 2
+    assert not any(drug in repr(unseen) for drug in LISTED)
 
 
 def test_tagged_drugs_label_a_thread_that_names_none():
@@ -78,8 +81,10 @@ def test_shuffled_users_keep_their_number_of_posts():
 
 
 def test_neighbouring_strong_words_form_one_highlight():
-    found = highlights(make_post("😀 dry mouth and hair loss"), np.array([0.6, 0.9, 0.2, 0.7]))
-    assert found == [Highlight(2, 11, 0.9), Highlight(21, 25, 0.7)]
+    found = highlights(
+        Attended(make_post("😀 dry mouth and hair loss").bounds, np.array([0.6, 0.9, 0.2, 0.7]))
+    )
+    assert found == [WeightedSpan(2, 11, 0.9), WeightedSpan(21, 25, 0.7)]
     assert unpack(pack(found)) == found
 
 

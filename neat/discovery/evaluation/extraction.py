@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from neat.discovery.baselines import Prior
+from neat.discovery.baselines import PriorModel
 from neat.discovery.evaluation.trials import Trial
+from neat.discovery.highlights import Attended
 from neat.discovery.models import fit_model
-from neat.discovery.threads import Post, Thread
+from neat.discovery.threads import Thread, ThreadPost, posts_of
 from neat.discovery.variants import DEFAULT, PRIOR
+from neat.text.mention_record import NO_CONCEPT
 
 LEXICON = "lexicon"
 KEPT_PER_THREAD = 2
 STEM = 4
-ATTENTION_POWER = 0.1
 
 Extracted = list[list[str]]  # for each test thread
 
@@ -29,7 +30,9 @@ class ExtractionTrial(NamedTuple):
 
 
 def mentioned(thread: Thread) -> list[str]:
-    return sorted({span.concept for post in thread.posts for span in post.mentions})
+    return sorted(
+        {m.concept for post in thread.posts for m in post.mentions if m.concept} - {*NO_CONCEPT}
+    )
 
 
 def run_extraction(task: ExtractionTrial) -> dict[str, Extracted]:
@@ -38,20 +41,18 @@ def run_extraction(task: ExtractionTrial) -> dict[str, Extracted]:
     unseen = [thread.unlabelled() for thread in fold.test]
     if name == PRIOR:
         shares = _of_candidates(
-            Prior.fit(fold.training, effects).predict(unseen), effects, candidates
+            PriorModel.fit(fold.training, effects).predict(unseen), effects, candidates
         )
         return {f"{LEXICON}-{PRIOR}": keep_best(candidates, shares)}
-    probabilities, strengths = fit_model(name, fold.training, effects, settings).read(unseen)
-    by_post = iter(strengths)
+    probabilities, attended = fit_model(name, fold.training, effects, settings).read(unseen)
+    by_post = map(_word_strengths, posts_of(unseen), attended)
     attention = [
         _attention_on(found, thread.posts, [next(by_post) for _ in thread.posts])
         for thread, found in zip(unseen, candidates, strict=True)
     ]
     extracted = {f"{name}-attention": keep_best(candidates, attention)}
     if name == DEFAULT:
-        likely = _of_candidates(probabilities, effects, candidates)
-        both = [p * a**ATTENTION_POWER for p, a in zip(likely, attention, strict=True)]
-        extracted[name] = keep_best(candidates, both)
+        extracted[name] = keep_best(candidates, _of_candidates(probabilities, effects, candidates))
     return extracted
 
 
@@ -83,10 +84,10 @@ def extraction_figures(extracted: Extracted, threads: Sequence[Thread]) -> dict[
     }
 
 
-def words_naming(effect: str, post: Post) -> np.ndarray:
+def words_naming(effect: str, post: ThreadPost) -> np.ndarray:
     """The words of its recognised mentions. Another tagger gives no positions, so for its names
     these are the words that begin as one of the name's words does."""
-    spans = [post.words_in(span) for span in post.mentions if span.concept == effect]
+    spans = [post.words_in(*span[:2]) for span in post.mentions if span.concept == effect]
     if spans:
         return np.logical_or.reduce(spans)
     stems = {word[:STEM] for word in effect.split()}
@@ -120,7 +121,17 @@ def _of_candidates(rows: np.ndarray, effects: list[str], candidates: Extracted) 
     ]
 
 
-def _attention_on(names: list[str], posts: list[Post], strengths: list[np.ndarray]) -> np.ndarray:
+def _word_strengths(post: ThreadPost, attended: Attended) -> np.ndarray:
+    """Each word of an attended phrase gets the phrase's strength."""
+    strengths = np.zeros(len(post.words))
+    for (start, end), strength in zip(*attended, strict=True):
+        strengths[post.words_in(start, end)] = strength
+    return strengths
+
+
+def _attention_on(
+    names: list[str], posts: list[ThreadPost], strengths: list[np.ndarray]
+) -> np.ndarray:
     """The strongest attention on each effect. One that cannot be found gets the others' median."""
     every = np.concatenate(strengths)
     places = [np.concatenate([words_naming(name, post) for post in posts]) for name in names]

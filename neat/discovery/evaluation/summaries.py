@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from neat.discovery.variants import NETWORKS, PRIOR
+from neat.discovery.variants import DEFAULT, DEFAULTS, NETWORKS, PRIOR
 from neat.intervals import Estimate
 
 # The variant that each one adds a single part to.
@@ -73,4 +73,6 @@ def _rival(name: str, results: Mapping[str, ByFold]) -> str | None:
     encoder, _, variant = name.partition("-")
     if name in NETWORKS and (predecessor := f"{encoder}-{PREDECESSORS.get(variant)}") in results:
         return predecessor
+    if name in DEFAULTS and name != DEFAULT:
+        return DEFAULT
     return None if name == PRIOR else PRIOR

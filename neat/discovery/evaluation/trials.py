@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from neat.discovery.baselines import Prior, RandomForest
-from neat.discovery.evaluation.folds import Fold
+from neat.discovery.baselines import PriorModel, RandomForest
+from neat.discovery.evaluation.folds import ThreadFold, shuffle_users
 from neat.discovery.evaluation.metrics import thread_scores
-from neat.discovery.evaluation.splits import shuffle_users
 from neat.discovery.models import Predictor, fit_model
 from neat.discovery.settings import Settings
 from neat.discovery.threads import labels_of
@@ -14,7 +13,7 @@ from neat.discovery.variants import PRIOR, RANDOM_FOREST, SHUFFLED
 
 class Trial(NamedTuple):
     model: str
-    fold: Fold
+    fold: ThreadFold
     effects: list[str]
     settings: Settings
 
@@ -25,7 +24,7 @@ def run_trial(trial: Trial) -> dict[str, float]:
     unseen = [thread.unlabelled() for thread in test]
     model: Predictor
     if name == PRIOR:
-        model = Prior.fit(training, effects)
+        model = PriorModel.fit(training, effects)
     elif name == RANDOM_FOREST:
         model = RandomForest(training, effects, settings)
     elif name == SHUFFLED:

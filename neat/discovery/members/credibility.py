@@ -1,77 +1,130 @@
-"""The default model's credibility: how well a member's posts agree with the reference.
+"""Credibility from statements: how much of what a member says about drugs finds support.
 
-Each thread that a member wrote in gives one figure, the sum of two parts:
-
-- Do their words alone point to the listed effects of the drugs under discussion? This is the
-  paper's idea of a credible post, measured directly by a fit that never saw the thread.
-- Are the effects they report listed for those drugs more often than chance would have it?
-
-Thanks plays no part.
+A statement is that a drug had an effect. The reference supports it by listing it, and other members
+do by reporting the same in words of their own. Thanks plays no part.
 """
 
-from collections.abc import Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from neat.discovery.linear_path import LinearPath, word_counts
-from neat.discovery.members.shrinkage import shrunk_credibility
-from neat.discovery.threads import NOBODY, Post, Thread, effect_matrix
-from neat.discovery.words import WordList
-from neat.text.encoders.sentence import unit_rows
+# Every member starts with this many average statements, so that one report cannot carry them far.
+AVERAGE_STATEMENTS = 6
+# Full support takes this many other members, or this share of all who report on the drug.
+SEVERAL, SEVERAL_SHARE = 2, 0.01
+# Without a full list for the drug, silence counts half when this many others report on it.
+HALF_HEARD = 5
+SHARED_WORDS = 15
+PUSHING_ACCOUNTS = 3
+PUSHED_WEIGHT = 3
 
-REPORT_WEIGHT = 0.5
-
-
-class Agreements(NamedTuple):
-    """A row for each member of each labelled thread."""
-
-    threads: np.ndarray
-    members: np.ndarray
-    wording: np.ndarray  # a correlation, from -1 to 1
-    reports: np.ndarray  # above 0 where reported effects are listed more often than by chance
-
-    @property
-    def values(self) -> np.ndarray:
-        return self.wording + REPORT_WEIGHT * self.reports
+_WORD = re.compile(r"\w+")
 
 
-def agreements(
-    threads: Sequence[Thread], path: LinearPath, words: WordList, effects: list[str]
-) -> Agreements:
-    groups = [group for thread in threads if thread.effects for group in _by_member(thread)]
-    ids = np.array([thread.id for thread, _ in groups], dtype=np.int64)
-    members = np.array([posts[0].member for _, posts in groups], dtype=np.int64)
-    rows = np.repeat(np.arange(len(groups)), [len(posts) for _, posts in groups])
-    counts = word_counts([post for _, posts in groups for post in posts], rows, words)
-    priors, shifts = path.read(counts, ids, with_length=False)
-    surprises = effect_matrix((posts[0].expected for _, posts in groups), effects) - priors
-    reported = effect_matrix((_judged_reports(*group) for group in groups), effects)
-    reports = (reported * surprises).sum(axis=1) / np.sqrt(reported.sum(axis=1).clip(min=1))
-    return Agreements(ids, members, _correlations(shifts, surprises), reports.clip(-1, 1))
+class Claim(NamedTuple):
+    """One post says that a drug had an effect."""
+
+    member: int  # negative for the posts of a thread that have no author
+    drug: str
+    effect: str
+    probability: float
+    wordings: frozenset[int]  # see `wordings`
+    place: tuple[int, int, int] = (0, 0, 0)  # the post, and the start and end in it
 
 
-def member_credibility(found: Agreements) -> tuple[np.ndarray, np.ndarray]:
-    """Member ids in ascending order, and the credibility of each."""
-    members, rows = np.unique(found.members, return_inverse=True)
-    return members, shrunk_credibility(np.bincount(rows, found.values), np.bincount(rows))
+class CheckedStatement(NamedTuple):
+    """All of a member's claims about one drug and effect, with what speaks for them."""
+
+    member_id: int
+    drug: str
+    effect: str
+    post_id: int
+    start: int
+    end: int
+    listed: bool | None  # None without a full list for the drug, unless a short one has the effect
+    others: int  # members who report the same in words of their own
+    accounts: int  # that use these very words, the member's included
+    support: float  # from 0 to 1
+    weight: float  # 0 for a statement that nothing could have supported
+    moved: float = 0.0  # the credibility; a member's add up to their distance from 1
 
 
-def _by_member(thread: Thread) -> list[tuple[Thread, list[Post]]]:
-    posts: dict[int, list[Post]] = {}
-    for post in thread.posts:
-        if post.member != NOBODY and post.words:
-            posts.setdefault(post.member, []).append(post)
-    return [(thread, own) for own in posts.values()]
+class Rating(NamedTuple):
+    credibility: float  # 1 is the forum's average
+    low: float
+    high: float
+    statements: int
 
 
-def _judged_reports(thread: Thread, posts: list[Post]) -> set[str]:
-    """An effect listed only for a drug that nobody else named counts neither way."""
-    expected = posts[0].expected
-    reported = (effect for post in posts for effect in post.reported)
-    return {effect for effect in reported if effect in expected or effect not in thread.effects}
+def wordings(text: str, start: int, end: int) -> frozenset[int]:
+    """A hash of each long run of words through a phrase. Two posts share one only by copying."""
+    before = _WORD.findall(text[max(start - 200, 0) : start].casefold())[1 - SHARED_WORDS :]
+    words = before + _WORD.findall(text[start : end + 200].casefold())[:SHARED_WORDS]
+    runs = range(len(words) - SHARED_WORDS + 1)
+    return frozenset(hash(tuple(words[first : first + SHARED_WORDS])) for first in runs)
 
 
-def _correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    first, second = (unit_rows(rows - rows.mean(axis=1, keepdims=True)) for rows in (first, second))
-    return (first * second).sum(axis=1)
+def rate_members(
+    claims: Sequence[Claim], is_listed: Callable[[str, str], bool | None]
+) -> tuple[dict[int, Rating], list[CheckedStatement]]:
+    """The members who state something that can be checked, and everybody's statements."""
+    from scipy.special import betaincinv  # screens import this module for its records
+
+    alike, reporters = defaultdict(list), defaultdict(set)
+    for claim in claims:
+        alike[claim.drug, claim.effect].append(claim)
+        reporters[claim.drug].add(claim.member)
+    statements = [
+        statement
+        for (drug, effect), same in sorted(alike.items())
+        for statement in _check(same, is_listed(drug, effect), len(reporters[drug]) - 1)
+        if statement.member_id > 0
+    ]
+    members, rows = np.unique([each.member_id for each in statements], return_inverse=True)
+    support, weight = np.array([(s.support, s.weight) for s in statements]).reshape(-1, 2).T
+    # Never quite 0 or 1, so that every member has an interval.
+    average = (support @ weight + 0.5) / (weight.sum() + 1)
+    totals = AVERAGE_STATEMENTS + np.bincount(rows, weight)
+    supported = AVERAGE_STATEMENTS * average + np.bincount(rows, weight * support)
+    bounds = betaincinv(supported, totals - supported, [[0.025], [0.975]])
+    figures = (np.vstack([supported / totals, bounds]) / average).T.tolist()
+    counts = np.bincount(rows[weight > 0], minlength=len(members)).tolist()
+    moved = (weight * (support / average - 1) / totals[rows]).tolist()
+    return (
+        {
+            member: Rating(value, low, high, count)
+            for member, (value, low, high), count in zip(
+                members.tolist(), figures, counts, strict=True
+            )
+            if count
+        },
+        [each._replace(moved=change) for each, change in zip(statements, moved, strict=True)],
+    )
+
+
+def _check(
+    claims: Sequence[Claim], listed: bool | None, audience: int
+) -> Iterable[CheckedStatement]:
+    """The statements behind claims about one drug and effect. `audience` is the number of other
+    members who report anything of the drug."""
+    surest = {c.member: c for c in sorted(claims, key=lambda c: (c.probability, -c.place[0]))}
+    own_wordings: dict[int, set[int]] = defaultdict(set)
+    for claim in claims:
+        own_wordings[claim.member] |= claim.wordings
+    users = Counter(wording for own in own_wordings.values() for wording in own)
+    accounts = {m: max(map(users.__getitem__, own), default=1) for m, own in own_wordings.items()}
+    # Those who share a text have one voice among them, and none once it is pushed.
+    voices = {m: 1 / count if count < PUSHING_ACCOUNTS else 0 for m, count in accounts.items()}
+    total = round(sum(voices.values()))
+    for member, claim in surest.items():
+        others, weight = max(total - bool(voices[member]), 0), claim.probability
+        support = 1.0 if listed else min(others / max(SEVERAL, SEVERAL_SHARE * audience), 1)
+        if accounts[member] >= PUSHING_ACCOUNTS:
+            support, weight = 0, PUSHED_WEIGHT
+        elif listed is None and not support:
+            weight *= audience / (audience + HALF_HEARD)
+        checks = listed, others, accounts[member], support, weight
+        yield CheckedStatement(member, claim.drug, claim.effect, *claim.place, *checks)

@@ -1,38 +1,33 @@
-"""Credibility against thanks, by forum and by thread (the paper's Table 6)."""
+"""Measures of thanks, and how well a ranking of members follows them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
 
 import numpy as np
 
-from neat.discovery.members.ranking import levels, ndcg_at_two, spearman, spearman_interval
-from neat.intervals import Estimate, bootstrap
+from neat.intervals import Z_95, Estimate
 
 
-@dataclass(frozen=True)
-class ThanksAgreement:
-    forum_spearman: Estimate | None  # over members
-    thread_spearman: Estimate | None  # means over threads
-    thread_ndcg_at_2: Estimate | None
+def ranks(values: np.ndarray) -> np.ndarray:
+    """From 1, with ties averaged."""
+    # Not SciPy's: importing scipy.stats takes 0.7 s, thrice as long as the Members screen.
+    _, levels, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (counts.cumsum() - (counts - 1) / 2)[levels]
 
 
-def against_thanks(
-    scores: np.ndarray, thanks: np.ndarray, members: np.ndarray, threads: Sequence[np.ndarray]
-) -> ThanksAgreement:
-    """`scores` and `thanks` are indexed by member id. Only `members` count, in threads too."""
-    counted = np.zeros(len(scores), dtype=bool)
-    counted[members] = True
-    groups = [ids[counted[ids]] for ids in threads]
-    # A thread is a ranking task only if its members differ in thanks.
-    groups = [ids for ids in groups if len(ids) and np.ptp(thanks[ids].clip(min=0)) > 0]
-    correlations = [spearman(levels(scores[ids]), levels(thanks[ids])) for ids in groups]
-    gains = [ndcg_at_two(scores[ids], thanks[ids].clip(min=0)) for ids in groups]
-    return ThanksAgreement(
-        spearman_interval(scores[members], thanks[members]),
-        _mean(np.nan_to_num(correlations)),
-        _mean(np.array(gains)),
-    )
+def spearman(first: np.ndarray, second: np.ndarray) -> Estimate | None:
+    """With the interval of Bonett and Wright (2000). None when either is constant."""
+    if len(first) < 4 or not np.ptp(first) or not np.ptp(second):
+        return None
+    value = float(np.corrcoef(ranks(first), ranks(second))[0, 1])
+    margin = math.tanh(Z_95 * math.sqrt((1 + value**2 / 2) / (len(first) - 3)))
+    low, high = ((value + step) / (1 + value * step) for step in (-margin, margin))
+    return Estimate(value, low, high, len(first))
 
 
-def _mean(values: np.ndarray) -> Estimate | None:
-    return bootstrap(lambda rows: float(values[rows].mean()), len(values))
+def standing_in_thread(threads: np.ndarray, thanks: np.ndarray) -> np.ndarray:
+    """For each reply, the share of its thread's other replies that have fewer thanks. A tie counts
+    half, and a thread's only reply gets NaN."""
+    sizes = np.bincount(threads)
+    by_thread = ranks(threads.astype(np.int64) * (len(thanks) + 1) + ranks(thanks))
+    below = by_thread - 1 - (sizes.cumsum() - sizes)[threads]
+    return below / np.where(sizes > 1, sizes - 1, np.nan)[threads]

@@ -1,14 +1,14 @@
 """Threads as tensors. The words of all posts lie end to end, so no work is spent on padding."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 
-from neat.discovery.threads import Post
+from neat.discovery.threads import ThreadPost
 from neat.text.encoders.torch_device import best_device
 
 TRAINING_WORDS = 200
@@ -18,7 +18,7 @@ ROW_STEP = 256
 
 
 @dataclass
-class Batch:
+class WordBatch:
     table: torch.Tensor  # input vectors; row 0 is zero
     words: torch.Tensor  # each word's row in the table
     lengths: torch.Tensor  # words in each post
@@ -26,11 +26,10 @@ class Batch:
     members: torch.Tensor  # each post's author among the network's members, 0 for strangers
     clusters: torch.Tensor
     expertise: torch.Tensor
-    marked: torch.Tensor  # the words that name a side effect
     labels: torch.Tensor  # a row a thread
 
     @classmethod
-    def of(cls, **arrays: np.ndarray | torch.Tensor) -> "Batch":
+    def of(cls, **arrays: np.ndarray | torch.Tensor) -> "WordBatch":
         names = (field.name for field in fields(cls))
         return cls(**{name: torch.as_tensor(arrays[name], device=best_device()) for name in names})
 
@@ -56,14 +55,13 @@ class Batch:
         return torch.as_tensor(windows, device=self.words.device)
 
 
-def shortened(post: Post) -> Post:
+def shortened(post: ThreadPost) -> ThreadPost:
     """The post cut to the length at which the paper's authors train."""
     if len(post.words) <= TRAINING_WORDS:
         return post
-    words, bounds = post.words[:TRAINING_WORDS], post.bounds[:TRAINING_WORDS]
-    return Post(post.id, post.member, words, bounds, post.drugs, post.mentions, post.expected)
+    return replace(post, words=post.words[:TRAINING_WORDS], bounds=post.bounds[:TRAINING_WORDS])
 
 
-def by_post(values: np.ndarray, posts: Sequence[Post]) -> list[np.ndarray]:
+def by_post(values: np.ndarray, posts: Sequence[ThreadPost]) -> list[np.ndarray]:
     """A value for every word, split into an array for each post."""
     return np.split(values, np.cumsum([len(post.words) for post in posts])[:-1])

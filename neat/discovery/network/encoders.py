@@ -11,7 +11,7 @@ from torch import nn
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from neat.discovery.network.batches import REACH, Batch
+from neat.discovery.network.batches import REACH, WordBatch
 
 KERNEL_SIZES = (3, 4, 5)
 CHANNELS = 100
@@ -20,7 +20,7 @@ POSTS_PER_LSTM_CALL = 32
 
 
 def pool(
-    states: torch.Tensor, batch: Batch, mode: str, weights: torch.Tensor | None = None
+    states: torch.Tensor, batch: WordBatch, mode: str, weights: torch.Tensor | None = None
 ) -> torch.Tensor:
     """One vector a post, its blocks side by side. A post without words gets zeros."""
     words, (_, blocks, width) = len(batch.words), states.shape
@@ -44,7 +44,7 @@ class Convolutions(nn.Module):
         super().__init__()
         self.kernels: Any = nn.ModuleList(nn.Linear(n * dimensions, CHANNELS) for n in KERNEL_SIZES)
 
-    def forward(self, batch: Batch) -> torch.Tensor:
+    def forward(self, batch: WordBatch) -> torch.Tensor:
         dimensions = batch.table.shape[1]
         weights, biases = [], []
         for size, kernel in zip(KERNEL_SIZES, self.kernels, strict=True):
@@ -55,7 +55,7 @@ class Convolutions(nn.Module):
         states = functional.linear(windows, torch.cat(weights), torch.cat(biases)).relu_()
         return states.view(-1, self.blocks, self.width)
 
-    def summarise(self, states: torch.Tensor, batch: Batch) -> torch.Tensor:
+    def summarise(self, states: torch.Tensor, batch: WordBatch) -> torch.Tensor:
         return pool(states, batch, "max")
 
 
@@ -69,13 +69,13 @@ class BiLstm(nn.Module):
         self.rightward = nn.LSTM(dimensions, LSTM_UNITS, batch_first=True)
         self.leftward = nn.LSTM(dimensions, LSTM_UNITS, batch_first=True)
 
-    def forward(self, batch: Batch) -> torch.Tensor:
+    def forward(self, batch: WordBatch) -> torch.Tensor:
         inputs = functional.embedding(batch.words, batch.table)
         rightward = _run_lstm(self.rightward, inputs, batch.lengths)
         leftward = _run_lstm(self.leftward, inputs.flip(0), batch.lengths.flip(0))
         return torch.stack([rightward, leftward.flip(0)], dim=1)
 
-    def summarise(self, states: torch.Tensor, batch: Batch) -> torch.Tensor:
+    def summarise(self, states: torch.Tensor, batch: WordBatch) -> torch.Tensor:
         """The state in which each direction finishes the post."""
         post = batch.post_of_word
         place = torch.arange(len(post), device=post.device) - batch.starts[post]
@@ -92,11 +92,11 @@ class TransformerHead(nn.Module):
         super().__init__()
         self.layer = nn.Linear(dimensions, CHANNELS)
 
-    def forward(self, batch: Batch) -> torch.Tensor:
+    def forward(self, batch: WordBatch) -> torch.Tensor:
         inputs = functional.embedding(batch.windows[:, REACH], batch.table)
         return self.layer(inputs.float()).relu_()[:, None]
 
-    def summarise(self, states: torch.Tensor, batch: Batch) -> torch.Tensor:
+    def summarise(self, states: torch.Tensor, batch: WordBatch) -> torch.Tensor:
         return pool(states, batch, "mean")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from sklearn.decomposition import PCA
 
 from neat.discovery.words import WordList
 from neat.errors import NeatError
@@ -15,10 +16,12 @@ WordVectors = Callable[[Sequence[str]], np.ndarray]
 
 def principal_axes(centred: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Up to `count` principal axes as columns, and the share of the variance along each."""
-    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    shares = variances[::-1].clip(min=0) / max(variances.sum(), 1e-12)
-    count = max(1, min(count, int((shares > 1e-6).sum())))
-    return axes[:, ::-1][:, :count].astype(np.float32), shares[:count].astype(np.float32)
+    count = min(count, *centred.shape)
+    if not centred.any():
+        return np.zeros((centred.shape[1], 1), dtype=np.float32), np.zeros(1, dtype=np.float32)
+    found = PCA(count, svd_solver="covariance_eigh").fit(centred)
+    varies = found.explained_variance_ratio_ > 1e-6
+    return found.components_[varies].T.astype(np.float32), found.explained_variance_ratio_[varies]
 
 
 def vector_table(words: WordList, source: WordVectors, dimensions: int = DIMENSIONS) -> np.ndarray:

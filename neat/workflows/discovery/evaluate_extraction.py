@@ -15,7 +15,7 @@ from neat.discovery.evaluation.extraction import (
     run_extraction,
     side_by_side,
 )
-from neat.discovery.evaluation.folds import Fold
+from neat.discovery.evaluation.folds import ThreadFold
 from neat.discovery.evaluation.summaries import ByFold, column, mean_interval
 from neat.discovery.evaluation.trials import Trial
 from neat.discovery.settings import Settings
@@ -24,6 +24,7 @@ from neat.discovery.variants import ATTENDING, DEFAULT, PRIOR, check_model
 from neat.intervals import Estimate
 from neat.progress import Progress, silent
 from neat.workflows.discovery.labels import LabelledThreads, labelled_threads
+from neat.workflows.discovery_results import evaluation_name
 from neat.workflows.evaluate_discovery import held_out_drugs
 from neat.workflows.jobs.evaluations import run_trials, save_evaluation
 from neat.workflows.project import Project, Role
@@ -90,11 +91,11 @@ def evaluate_extraction(
         methods={name: _summary(name, folds, extracted) for name in extracted[folds[0].name]},
         examples=[example for fold in folds for example in _examples(fold, extracted[fold.name])],
     )
-    save_evaluation(project, "discovery-extraction", result, data.inputs)
+    save_evaluation(project, evaluation_name("extraction"), result, data.inputs)
     return result
 
 
-def _given(data: LabelledThreads, fold: Fold) -> dict[str, Extracted]:
+def _given(data: LabelledThreads, fold: ThreadFold) -> dict[str, Extracted]:
     """Lexicon tagging, and whatever else the labels file holds."""
     systems = sorted({system for found in data.extracted.values() for system in found})
     given = {
@@ -106,7 +107,7 @@ def _given(data: LabelledThreads, fold: Fold) -> dict[str, Extracted]:
 
 
 def _summary(
-    method: str, folds: list[Fold], extracted: dict[str, dict[str, Extracted]]
+    method: str, folds: list[ThreadFold], extracted: dict[str, dict[str, Extracted]]
 ) -> MethodResult:
     figures = {f.name: extraction_figures(extracted[f.name][method], f.test) for f in folds}
     return MethodResult(
@@ -119,7 +120,7 @@ def _summary(
     )
 
 
-def _examples(fold: Fold, extracted: dict[str, Extracted]) -> list[dict[str, Any]]:
+def _examples(fold: ThreadFold, extracted: dict[str, Extracted]) -> list[dict[str, Any]]:
     """Short threads with several candidates, chosen without regard to who gets them right."""
     rows = [row for row, found in enumerate(extracted[LEXICON]) if len(found) >= 4]
     rows.sort(key=lambda row: fold.test[row].length)

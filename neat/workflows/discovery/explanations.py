@@ -1,132 +1,114 @@
-"""A thread's predicted side effects, and the posts and words behind each."""
+"""What a thread's members report, and what NEAT expects beyond that, with its reason."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
-from safetensors import safe_open
 
 from db import discovery as queries
-from neat.discovery.highlights import Highlight
-from neat.discovery.words import WordList, WordReader
-from neat.text.references.table import Reference
-from neat.workflows.discovery_results import member_results, scoring_model, thread_predictions
-from neat.workflows.knowledge import project_reference, project_vocabulary
-from neat.workflows.posts import Post, load_posts
+from neat.discovery.expectations import LEAST_FOR_UNNAMED, LEAST_LIKENESS, Family, likenesses
+from neat.discovery.highlights import WeightedSpan
+from neat.evidence.statements import writer_of
+from neat.text.mention_record import NO_CONCEPT, Mention, Status
+from neat.workflows.discovery_results import scoring_model, thread_predictions
+from neat.workflows.evidence.counting import denied_posts
+from neat.workflows.knowledge import project_vocabulary
+from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
 from neat.workflows.storage.post_index import post_index
 
-WORDS = 8
-POSTS = 5
+MOST_EXPECTED = 5
+MOST_QUOTES = 3
+LISTED_BY_MOST = 0.75
 
 
-class PredictedEffect(NamedTuple):
+class ReportedEffect(NamedTuple):
     effect: str
-    probability: float
-    prior: float  # the same for every thread: what a model that reads nothing would say
-    listed: bool | None  # for one of the thread's drugs; None if the reference has none of them
-    reported: bool  # by somebody in the thread
+    members: int
+    drugs: list[str]  # the suspects
+    spans: dict[int, list[WeightedSpan]]  # by post id
 
 
-class SupportingPost(NamedTuple):
-    post: Post
-    credibility: float | None
-    reports_it: bool
-    highlights: list[Highlight]
+class ExpectedEffect(NamedTuple):
+    effect: str
+    probability: float  # that the reference lists it for a drug of the thread
+    base_rate: float  # the same for any thread about a drug
 
 
-class Explanation(NamedTuple):
-    words: list[str]  # strongest first
-    posts: list[SupportingPost]
+class Expectation(NamedTuple):
+    """The thread reads like those about a family of drugs, and these effects are listed for it."""
+
+    family: Family
+    likeness: float
+    effects: list[ExpectedEffect]
+    treated: list[str]  # the thread's phrases for what those drugs treat
+    listed: list[str]  # its phrases that report an effect which they list
 
 
-def predicted_effects(project: Project, thread_id: int) -> list[PredictedEffect]:
-    """Likeliest first. Empty for a thread that names no drug."""
-    found = thread_predictions(project, [thread_id])
-    if found is None:
-        return []
+def reported_effects(project: Project, thread_id: int) -> list[ReportedEffect]:
+    """The side effects that writers in the thread had themselves, most reported first."""
+    index, denied, found = post_index(project), denied_posts(project), defaultdict(list)
+    for post, mention in _mentions(project, thread_id, "effect"):
+        counted = mention.confirmed or post not in denied
+        if mention.is_report and mention.whose == "writer" and counted:
+            found[mention.concept or ""].append((post, mention))
+    reported = []
+    for effect, reports in found.items():
+        spans = defaultdict(list)
+        for post, mention in reports:
+            spans[post].append(WeightedSpan(mention.start, mention.end, 1.0))
+        members = {writer_of(int(index.member[post]), thread_id) for post in spans}
+        drugs = sorted({mention.drug for _, mention in reports if mention.drug})
+        reported.append(ReportedEffect(effect, len(members), drugs, dict(spans)))
+    return sorted(reported, key=lambda each: (each.effect in NO_CONCEPT, -each.members))
+
+
+def thread_expectation(project: Project, thread_id: int) -> Expectation | None:
+    """Effects that nobody in the thread reports, and that are far likelier than in other threads.
+
+    None unless there are some, and the prediction is clearly like one family's list.
+    """
+    saved, found = scoring_model(project), thread_predictions(project, [thread_id])
+    if saved is None or found is None or not saved.card["families"]:
+        return None
+    families, probabilities = (
+        [Family(**each) for each in saved.card["families"]],
+        found.probabilities[0],
+    )
+    alike = likenesses(probabilities, found.prior, families)
+    family = families[int(alike.argmax())]
+    lists = {
+        e for e, share in zip(found.effects, family.shares, strict=True) if share >= LISTED_BY_MOST
+    }
+    mentions = _mentions(project, thread_id, "effect")
+    unreported = lists - {mention.concept for _, mention in mentions if mention.is_report}
+    effects = [
+        ExpectedEffect(found.effects[n], float(probabilities[n]), float(found.prior[n]))
+        for n in np.argsort(found.prior - probabilities, kind="stable")
+        if found.predicted[0, n] and found.effects[n] in unreported
+    ]
+    named = any(m.concept in family.drugs for _, m in _mentions(project, thread_id, "drug"))
+    if alike.max() < (LEAST_LIKENESS if named else LEAST_FOR_UNNAMED) or not effects:
+        return None
+    known = project_vocabulary(project).drugs
+    treats = {what for drug in family.drugs[:2] if drug in known for what in known[drug].treats}
+    treated = [(p, m) for p, m in mentions if m.concept in treats and m.status == Status.CONDITION]
+    listed = [(p, m) for p, m in mentions if m.concept in lists and m.is_report]
+    quotes = _quotes(project, treated), _quotes(project, listed)
+    return Expectation(family, float(alike.max()), effects[:MOST_EXPECTED], *quotes)
+
+
+def _mentions(project: Project, thread_id: int, kind: str) -> list[tuple[int, Mention]]:
     with project.derived.read() as connection:
         rows = queries.mention_rows(connection, post_index(project).thread_posts(thread_id))
-    reported = {row.concept for row in rows if row.kind == "effect" and row.status == "experienced"}
-    reference, drugs = project_reference(project), drugs_by_thread(project, [thread_id])[thread_id]
-    return [
-        PredictedEffect(
-            effect := found.effects[column],
-            float(found.probabilities[0, column]),
-            float(found.prior[column]),
-            listed_for_any(reference, drugs, effect),
-            effect in reported,
-        )
-        for column in np.argsort(-found.probabilities[0], kind="stable")
-        if found.predicted[0, column]
-    ]
+    return [(row[0], Mention(*row[1:])) for row in rows if row.kind == kind]
 
 
-def listed_for_any(reference: Reference, drugs: set[str], effect: str) -> bool | None:
-    """None if the reference has none of the drugs."""
-    known = [drug for drug in drugs if reference.effects_of(drug)]
-    return any(reference.listed_as(drug, effect) for drug in known) if known else None
-
-
-def drugs_by_thread(project: Project, thread_ids: list[int]) -> dict[int, set[str]]:
-    """The drugs that each thread names or is tagged with."""
-    index, resolve = post_index(project), project_vocabulary(project).drugs_named_by
-    drugs: dict[int, set[str]] = {thread: set() for thread in thread_ids}
-    posts = [post for thread in thread_ids for post in index.thread_posts(thread).tolist()]
-    with project.derived.read() as connection:
-        for row in queries.mention_rows(connection, posts):
-            if row.kind == "drug":
-                drugs[int(index.thread[row.post_id])].add(row.concept)
-    with project.store.read() as connection:
-        for thread, name in queries.tags_of(connection, thread_ids):
-            drugs[thread].update(resolve(name))
-    return drugs
-
-
-def explain_prediction(project: Project, thread_id: int, effect: str) -> Explanation:
-    """The words that raise this effect most, weighted by their authors' credibility."""
-    saved = scoring_model(project)
-    if saved is None or effect not in saved.card["effects"]:
-        return Explanation([], [])
-    with safe_open(saved.path, framework="numpy") as arrays:
-        known = WordList.from_array(arrays.get_tensor("words"))
-        shifts = arrays.get_slice("word_effects")[saved.card["effects"].index(effect)]
-    posts = load_posts(project, post_index(project).thread_posts(thread_id))
-    authors = member_results(project, {post.member_id or 0 for post in posts})
-    credibility = [(a := authors.get(post.member_id or 0)) and a.credibility for post in posts]
-    reader = WordReader()
-    read = [reader.read(post.text) for post in posts]
-    weights = np.repeat([weight or 1.0 for weight in credibility], [len(w) for w, _ in read])
-    counts = np.bincount(known.numbers(words for words, _ in read), weights, len(known))
-    totals = np.log1p(counts) * shifts
-    best = [number for number in np.argsort(-totals)[:WORDS] if totals[number] > 0]
-    strength = {known.words[number - 1]: float(totals[number] / totals.max()) for number in best}
-    reports = _reports_of(project, posts, effect)
-    supporting = [
-        SupportingPost(
-            post, weight, post.id in reports, reports.get(post.id, []) + _marks(*words, strength)
-        )
-        for post, weight, words in zip(posts, credibility, read, strict=True)
-    ]
-    ranked = sorted((post for post in supporting if post.highlights), key=_support, reverse=True)
-    return Explanation(list(strength), ranked[:POSTS])
-
-
-def _marks(words: list[str], bounds: np.ndarray, strength: dict[str, float]) -> list[Highlight]:
-    return [
-        Highlight(start, end, strength[word])
-        for word, (start, end) in zip(words, bounds.tolist(), strict=True)
-        if word in strength
-    ]
-
-
-def _reports_of(project: Project, posts: list[Post], effect: str) -> dict[int, list[Highlight]]:
-    found: dict[int, list[Highlight]] = {}
-    with project.derived.read() as connection:
-        for row in queries.mention_rows(connection, (post.id for post in posts)):
-            if (row.kind, row.concept, row.status) == ("effect", effect, "experienced"):
-                found.setdefault(row.post_id, []).append(Highlight(row.start, row.end, 1.0))
-    return found
-
-
-def _support(post: SupportingPost) -> tuple[bool, float]:
-    return post.reports_it, (post.credibility or 1) * sum({h.strength for h in post.highlights})
+def _quotes(project: Project, mentions: list[tuple[int, Mention]]) -> list[str]:
+    """The first phrase for each of the first few concepts."""
+    first: dict[str | None, tuple[int, Mention]] = {}
+    for post, mention in mentions:
+        first.setdefault(mention.concept, (post, mention))
+    chosen = list(first.values())[:MOST_QUOTES]
+    texts = post_texts(project, [post for post, _ in chosen])
+    return [text[m.start : m.end] for text, (_, m) in zip(texts, chosen, strict=True)]

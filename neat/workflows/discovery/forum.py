@@ -4,26 +4,29 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from db import discovery as queries
-from neat.discovery.members.expertise import Experience
 from neat.discovery.threads import (
     FEWEST_THREADS,
     NOBODY,
-    Span,
     Thread,
     ThreadBuilder,
     common_effects,
     effect_matrix,
 )
 from neat.progress import Progress, silent
+from neat.text.mention_record import Mention
 from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.posts import post_texts, tagged_drugs
 from neat.workflows.project import Project
 from neat.workflows.storage.post_index import post_index
+
+if TYPE_CHECKING:
+    from neat.discovery.members.expertise import MemberExperience
 
 POSTS_PER_BATCH = 4000
 TRAINING_POSTS = 60_000
@@ -37,8 +40,8 @@ class Forum:
         self.project = project
         self.index = post_index(project)
         self.reference = project_reference(project)
-        self._vocabulary = project_vocabulary(project)
-        drugs = self._vocabulary.drugs.values()
+        self.vocabulary = project_vocabulary(project)
+        drugs = self.vocabulary.drugs.values()
         names = {
             word for drug in drugs for word in {drug.name, *drug.synonyms} - {*drug.lookup_only}
         }
@@ -47,7 +50,7 @@ class Forum:
 
     @cached_property
     def tags(self) -> dict[int, set[str]]:
-        resolve = cache(self._vocabulary.drugs_named_by)
+        resolve = cache(self.vocabulary.drugs_named_by)
         return {
             thread: {drug for name in names for drug in resolve(name)}
             for thread, names in tagged_drugs(self.project).items()
@@ -57,8 +60,11 @@ class Forum:
     @cached_property
     def drugs(self) -> tuple[list[str], sparse.csr_array]:
         """The drugs that are named or tagged, and a matrix of thread ids by those drugs."""
-        posts = self.posts_by_concept("drug")
-        found = defaultdict(list, {d: self.index.thread[ids].tolist() for d, ids in posts.items()})
+        found = defaultdict(list)
+        with self.project.derived.read() as connection:
+            for drug, ids in queries.posts_by_drug(connection).items():
+                threads = self.index.thread[ids[ids < len(self.index)]]
+                found[drug] = threads[threads > 0].tolist()
         for thread, tagged in self.tags.items():
             for drug in tagged:
                 found[drug].append(thread)
@@ -73,7 +79,7 @@ class Forum:
         names, about = self.drugs
         return np.flatnonzero(about @ np.array([bool(self.builder.listed([d])) for d in names]))
 
-    @property
+    @cached_property
     def obstacle(self) -> str | None:
         """Why no model can be trained on this forum, if that is so."""
         (names, about), learns = self.drugs, "NEAT learns from threads about drugs"
@@ -104,19 +110,28 @@ class Forum:
         shape = (len(index.member_totals.posts), len(index.thread_sizes))
         return _flags(index.member[posts], index.thread[posts], shape)
 
-    def posts_by_concept(self, kind: str, status: str | None = None) -> dict[str, np.ndarray]:
-        with self.project.derived.read() as connection:
-            found = queries.posts_by_concept(connection, kind, status)
-        known = {concept: ids[ids < len(self.index)] for concept, ids in found.items()}
-        return {concept: ids[self.index.present[ids]] for concept, ids in known.items()}
+    def family_of(self, drug: str) -> str:
+        """The drug's class as its table writes it, such as "SSRI". A drug stands for itself if it
+        is the forum's only one of its class, or if that class is a broad one."""
+        return self._families.get(drug, drug)
 
-    def members_by_drug(self) -> dict[str, np.ndarray]:
-        """Those who wrote in a labelled thread about each drug."""
-        names, about = self.drugs
-        discussed = (self.participation @ about).tocsc()
-        return dict(zip(names, np.split(discussed.indices, discussed.indptr[1:-1]), strict=True))
+    @cached_property
+    def _families(self) -> dict[str, str]:
+        vocabulary, classes = self.vocabulary, defaultdict(list)
+        in_class = cache(vocabulary.drugs_in_class)
+        for drug in self.drugs[0]:
+            if (known := vocabulary.drugs.get(drug)) and known.drug_class and not in_class(drug):
+                classes[vocabulary.resolve_drug(known.drug_class) or known.drug_class].append(known)
+        families = {}
+        for name, own in classes.items():
+            if len(own) > 1 and not any(map(in_class, in_class(name))):
+                families |= dict.fromkeys([name, *(d.name for d in own)], own[0].drug_class)
+        return families
 
-    def experience(self, effects: Sequence[str]) -> Experience:
+    def experience(self, effects: Sequence[str]) -> "MemberExperience":
+        """The paper's: for each member and effect, the number of their threads with that label."""
+        from neat.discovery.members.expertise import MemberExperience
+
         names, about = self.drugs
         listed = effect_matrix((self.builder.listed([drug]) for drug in names), effects) > 0
         members = np.flatnonzero(self.participation.sum(axis=1))
@@ -125,7 +140,7 @@ class Forum:
         for first in range(0, len(self.labelled), THREADS_PER_SUM):
             threads = self.labelled[first : first + THREADS_PER_SUM]
             counts += wrote[:, threads] @ (about[threads] @ listed).astype(np.float32)
-        return Experience.having(members, counts)
+        return MemberExperience.having(members, counts)
 
     def signatures(self) -> np.ndarray:
         """By thread id, a number that changes with its posts, mentions or tags.
@@ -169,7 +184,7 @@ class Forum:
         spans = defaultdict(list)
         with self.project.derived.read() as connection:
             for row in queries.mention_rows(connection, ids):
-                spans[row[0]].append(Span(*row[1:6]))
+                spans[row[0]].append(Mention(*row[1:]))
         members = self.index.member[ids].tolist()
         posts = {
             post: self.builder.post(post, member or NOBODY, text, spans.get(post, ()))

@@ -80,8 +80,6 @@ def _from_file(project: Project, path: Path, progress: Progress) -> LabelledThre
         tested[thread.id] = named or thread.drugs
         thread.drugs |= named
         thread.effects = frozenset(line["side_effects"])
-        for post in thread.posts:
-            post.expected = thread.effects
     extracted = {thread: line.get("extracted", {}) for thread, line in line_of.items()}
     return LabelledThreads(path.name, threads, tested, inputs, extracted)
 

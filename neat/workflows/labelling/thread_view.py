@@ -147,6 +147,6 @@ def _add_reading_aids(project: Project, posts: list[Post], cards: dict[int, Card
         card = cards[post.id]
         card |= {"member": post.member_id, "thanks": post.thanks, "url": post.url}
         card["attention"] = attention.get(post.id, [])
-        if (result := results.get(post.member_id or 0)) and result.threads:
+        if result := results.get(post.member_id or 0):
             card |= {"credibility": result.credibility, "cluster": result.cluster}
             card["cluster_name"] = clusters.get(result.cluster or 0)

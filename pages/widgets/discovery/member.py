@@ -1,113 +1,114 @@
-"""One member: their credibility, the reasons for it, and their posts."""
+"""One member: their credibility, each statement that it rests on, and their posts."""
 
 import streamlit as st
 
-from neat.workflows.discovery.member_profile import LATEST_POSTS, MemberProfile, member_profile
+from neat.discovery.highlights import WeightedSpan
+from neat.discovery.members.credibility import (
+    AVERAGE_STATEMENTS,
+    PUSHING_ACCOUNTS,
+    CheckedStatement,
+)
+from neat.evidence.wording import capital
 from neat.workflows.discovery_results import cluster_names
-from neat.workflows.member_ranking import member_table
+from neat.workflows.knowledge import project_reference
+from neat.workflows.member_ranking import member_statements, member_table
+from neat.workflows.posts import Member, load_members, load_posts
 from neat.workflows.project import Project
 from neat.workflows.search import search_posts
 from neat.workflows.selection import PostFilter
-from pages.widgets.discovery.members import picked_row
-from pages.widgets.links import go_to, link
+from pages.widgets.discovery.text import show_marked
+from pages.widgets.links import link
+from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.hit_list import show_hits
 from pages.widgets.text import counted, literal
 
 POSTS = 10
-LISTED = {True: "listed", False: "not listed", None: "no listed drug named"}
+STATEMENTS = 15
 
 
 def show_member(project: Project, member_id: int) -> None:
     link("members", "All members", icon=":material/arrow_back:")
-    profile = member_profile(project, member_id)
-    st.title(literal(profile.member.name) if profile else "There is no such member")
-    if profile:
-        _figures(project, profile)
-        effects, threads = st.columns(2, gap="large")
-        with effects:
-            _effects(profile)
-        with threads:
-            _threads(profile)
-        _posts(project, profile)
+    found = [member for member in load_members(project, [member_id]) if member.posts]
+    st.title(literal(found[0].name) if found else "There is no such member")
+    if found:
+        _figures(project, found[0])
+        _statements(project, member_id)
+        _posts(project, member_id)
 
 
-def _figures(project: Project, profile: MemberProfile) -> None:
-    member, result = profile.member, profile.result
-    credibility = result.credibility if result and result.threads else None
+def _figures(project: Project, member: Member) -> None:
+    table = member_table(project)
+    rating = table.interval(member.id)
     figures = {
-        "Credibility": f"{credibility:.2f}" if credibility else "Not rated",
-        "Threads about drugs": f"{result.threads if result else 0:,}",
+        "Credibility": f"{rating.value:.2f}" if rating else "Not rated",
+        "95% interval": rating and f"{rating.low:.2f} to {rating.high:.2f}",
+        "Statements": f"{table.statements[member.id]:,}",
         "Posts": f"{member.posts:,}",
-    } | ({} if member.thanks is None else {"Thanks": f"{member.thanks:,}"})
+        "Thanks": member.thanks is not None and f"{member.thanks:,}",
+    }
     with st.container(horizontal=True, gap="large"):
         for label, value in figures.items():
-            st.metric(label, value, width="content")
-    if credibility:
-        table = member_table(project)
-        below = (table.credibility[table.rated] < credibility).mean()
-        interval = profile.interval
-        span = (
-            f" Its 95% interval is {interval.low:.2f} to {interval.high:.2f}." if interval else ""
-        )
+            if value:
+                st.metric(label, value, width="content")
+    if rating:
+        unsure = " The interval includes 1, so they may be no different from anybody else."
         st.caption(
-            "Credibility is agreement with the reference; 1 is average. This is above "
-            f"{min(99, int(100 * below))}% of the rated members.{span} A member with few threads "
-            "stays close to 1."
+            f"Everybody starts at 1, the forum's average, as if with {AVERAGE_STATEMENTS} average "
+            "statements. Each one below moves the score."
+            + unsure
+            * (rating.low <= 1 <= rating.high)
         )
     else:
-        st.caption("A rating takes an analysed thread about a drug that the reference lists.")
-    if result and result.cluster and (name := cluster_names(project).get(result.cluster)):
-        label = f"Cluster {result.cluster}: {literal(name)}"
-        link("clusters", label, icon=":material/bubble_chart:", cluster=result.cluster)
+        st.caption("The last analysis found no report of theirs that can be checked.")
+    cluster = int(table.cluster[member.id])
+    if name := cluster_names(project).get(cluster):
+        link("clusters", literal(f"Cluster {cluster}. {name}"), cluster=cluster)
 
 
-def _effects(profile: MemberProfile) -> None:
-    st.subheader("Effects they report")
-    if not profile.effects:
-        st.caption("None was recognised in their posts.")
+def _statements(project: Project, member_id: int) -> None:
+    statements = member_statements(project, member_id)
+    if not statements:
         return
-    columns = {
-        "Effect": [found.effect for found in profile.effects],
-        "Posts": [found.posts for found in profile.effects],
-        "In the reference": [LISTED[found.listed] for found in profile.effects],
-        "Drugs": [", ".join(found.drugs) for found in profile.effects],
-    }
-    if (row := picked_row(columns, "member-effects")) is not None:
-        effect = profile.effects[row].effect
-        go_to("threads", member=profile.member.id, effect=effect, reported=True)
-    share = profile.listed_share
-    listed = (
-        f"Listed for their drugs: {share:.0%} of {counted(share.n, 'effect')}. " if share else ""
+    st.subheader("What the score rests on")
+    pages = page_count(len(statements), STATEMENTS)
+    page = min(page_in_url(), pages)
+    shown = statements[(page - 1) * STATEMENTS : page * STATEMENTS]
+    posts = {post.id: post for post in load_posts(project, {each.post_id for each in shown})}
+    for each in shown:
+        if post := posts.get(each.post_id):
+            with st.container(border=True, gap="xsmall"):
+                title = literal(f"{capital(each.effect)} from {each.drug}")
+                st.markdown(f"**{each.moved:+.2f} · {title}.** {literal(_support(project, each))}")
+                show_marked(post.text, [WeightedSpan(each.start, each.end, 1.0)], excerpt=True)
+                with st.container(horizontal=True):
+                    place = {"thread": post.thread_id, "post": post.id}
+                    link("threads", "Open the post", icon=":material/chat:", **place)
+                    if each.others or each.accounts > 1:
+                        same = {"drug": each.drug, "effect": each.effect, "reported": True}
+                        link("threads", "All such reports", icon=":material/forum:", **same)
+    show_pager(page, pages)
+
+
+def _support(project: Project, statement: CheckedStatement) -> str:
+    if statement.accounts >= PUSHING_ACCOUNTS:
+        return f"{statement.accounts:,} accounts post these same words, which counts against each."
+    reference = project_reference(project)
+    source = reference.source_of(statement.drug) or reference.name
+    listed = {
+        True: f"Listed in {source}",
+        False: f"Not listed in {source}",
+        None: "The reference has no full list for this drug",
+    }[statement.listed]
+    if statement.others:
+        return f"{listed}. Reported independently by {counted(statement.others, 'other member')}."
+    little = " Few report on the drug, so that counts for little." * (
+        statement.listed is None and statement.weight < 0.25
     )
-    scope = f" From their latest {LATEST_POSTS:,} posts." * (profile.member.posts > LATEST_POSTS)
-    st.caption(f"{listed}An unlisted effect may still be real.{scope}")
+    return f"{listed}. Nobody else reports it independently.{little}"
 
 
-def _threads(profile: MemberProfile) -> None:
-    if not profile.threads:
-        return
-    st.subheader("Threads behind the score")
-    columns = {
-        "Agreement": [thread.agreement for thread in profile.threads],
-        "Thread": [thread.title for thread in profile.threads],
-        "Drugs": [", ".join(thread.drugs) for thread in profile.threads],
-    }
-    config = {
-        "Agreement": st.column_config.NumberColumn(format="%+.2f"),
-        "Thread": st.column_config.TextColumn(width=240),
-    }
-    if (row := picked_row(columns, "member-threads", column_config=config)) is not None:
-        go_to("threads", thread=profile.threads[row].thread_id)
-    cut = profile.interval is not None and profile.interval.n > len(profile.threads)
-    st.caption(
-        "Above 0, their words and reports fit the listed effects of the thread's drugs better "
-        f"than the average member's do.{' The best and the worst are shown.' * cut}"
-    )
-
-
-def _posts(project: Project, profile: MemberProfile) -> None:
+def _posts(project: Project, member_id: int) -> None:
     st.subheader("Posts")
-    member_id = profile.member.id
     found = search_posts(project, PostFilter(member=member_id), order="newest", limit=POSTS)
     show_hits(project, found.hits, member=member_id)
     if found.total > POSTS:

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from neat.discovery.highlights import Highlight
+from neat.discovery.highlights import WeightedSpan
 
 CONTEXT = 110  # characters on either side of a mark, in an excerpt
 EXCERPT_MARKS = 6
 
 
-def show_marked(text: str, marks: Iterable[Highlight], *, excerpt: bool = False) -> None:
+def show_marked(text: str, marks: Iterable[WeightedSpan], *, excerpt: bool = False) -> None:
     """Stronger marks are darker, and all are underlined so that colour is not the only cue."""
     marks = list(marks)
     if excerpt:

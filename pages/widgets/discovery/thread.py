@@ -1,105 +1,102 @@
-"""A thread's predicted side effects. Picking one shows the posts and words behind it."""
+"""Above a thread: the side effects that its members report, then what NEAT expects beyond them."""
 
 import streamlit as st
 
+from neat.evidence.wording import capital
+from neat.text.mention_record import UNCODED
 from neat.workflows.discovery.explanations import (
-    PredictedEffect,
-    SupportingPost,
-    explain_prediction,
-    predicted_effects,
+    Expectation,
+    ReportedEffect,
+    reported_effects,
+    thread_expectation,
 )
-from neat.workflows.discovery_results import discovery_status
+from neat.workflows.posts import load_posts
 from neat.workflows.project import Project
 from pages.widgets.discovery.text import show_marked
 from pages.widgets.links import link
 from pages.widgets.search.post_filter import search_in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import literal
+from pages.widgets.text import counted, literal
 
-FIRST_SHOWN = 10
+POSTS = 10
 ABOUT = (
-    "NEAT reads the thread with the drug names hidden, and predicts which side effects the "
-    "reference lists for its drugs. Nobody need have reported them here. Those most particular "
-    "to this thread are shown at first."
+    "A guess, not a report. NEAT reads the thread with the drug names hidden, and gives the chance "
+    "that the reference lists an effect for the thread's drugs. In brackets is that chance for any "
+    "thread about a drug in this forum."
 )
 
 
 @st.fragment
-def show_predictions(thread_id: int) -> None:
+def show_findings(thread_id: int) -> None:
     project = current_project()
-    predicted = predicted_effects(project, thread_id)
-    if not predicted:
-        st.caption(literal(_why_none(project)))
-        return
-    predicted.sort(key=lambda found: found.prior - found.probability)
-    picked = _picker(thread_id, {found.effect: found for found in predicted})
-    if picked:
-        with st.container(border=True):
-            _explain(project, thread_id, picked)
+    if reported := {found.effect: found for found in reported_effects(project, thread_id)}:
+        if picked := _picker(thread_id, reported):
+            with st.container(border=True):
+                _show_reports(project, thread_id, picked)
+    else:
+        st.caption("No report of a side effect has been found in this thread.")
+    if expected := thread_expectation(project, thread_id):
+        effects = ", ".join(
+            f"{e.effect} {e.probability:.0%} ({e.base_rate:.0%})" for e in expected.effects
+        )
+        st.caption(
+            f"**Not reported here, but expected by NEAT:** {literal(effects)}.  \n"
+            + literal(reason(expected)),
+            help=ABOUT,
+        )
 
 
-def _why_none(project: Project) -> str:
-    status = discovery_status(project)
-    if status.model is None:
-        return status.obstacle or "Predicted side effects appear once the analysis has run."
-    return "No side effects are predicted: the last analysis found no drug in this thread."
+def reason(expected: Expectation) -> str:
+    name, drugs, _ = expected.family
+    examples = " and ".join([drug for drug in drugs if drug not in (name, name.lower())][:2])
+    family, they = (f"the {name} class, such as {examples}", "these") if examples else (name, "it")
+    sentences = [f"It reads like threads about {family}, for which the reference lists them."]
+    s = "" if examples else "s"
+    if expected.treated:
+        sentences.append(f"It speaks of {_quoted(expected.treated)}, which {they} treat{s}.")
+    if expected.listed:
+        sentences.append(f"Members report {_quoted(expected.listed)}, also listed for {they}.")
+    return " ".join(sentences)
 
 
-def _picker(thread_id: int, predicted: dict[str, PredictedEffect]) -> PredictedEffect | None:
-    names, in_url = list(predicted), st.query_params.get("predicted")
-    everything = st.session_state.get(f"all-predicted-{thread_id}")
-    shown = [n for rank, n in enumerate(names) if everything or rank < FIRST_SHOWN or n == in_url]
-    key = f"predicted-{thread_id}"
+def _quoted(phrases: list[str]) -> str:
+    return ", ".join(f"“{phrase}”" for phrase in phrases)
+
+
+def _name(effect: str) -> str:
+    return "other side effects" if effect == UNCODED else effect
+
+
+def _picker(thread_id: int, reported: dict[str, ReportedEffect]) -> ReportedEffect | None:
+    in_url, key = st.query_params.get("shown"), f"reported-{thread_id}"
     picked = st.pills(
-        "Predicted side effects: pick one to see why",
-        sorted(shown, key=lambda name: -predicted[name].probability),
-        default=in_url if in_url in shown else None,
-        format_func=lambda name: literal(f"{name} {predicted[name].probability:.0%}"),
-        help=ABOUT,
+        "Reported in this thread, and by how many members. Pick one to read their words.",
+        list(reported),
+        default=in_url if in_url in reported else None,
+        format_func=lambda effect: literal(f"{_name(effect)} · {reported[effect].members}"),
         key=key,
         on_change=_remember,
         args=(key,),
     )
-    if len(names) > FIRST_SHOWN:
-        st.toggle(f"Show all {len(names)}", key=f"all-predicted-{thread_id}")
-    return predicted.get(picked) if picked else None
+    return reported.get(picked) if picked else None
 
 
 def _remember(key: str) -> None:
-    st.query_params.pop("predicted", None)
+    st.query_params.pop("shown", None)
     if picked := st.session_state[key]:
-        st.query_params["predicted"] = picked
+        st.query_params["shown"] = picked
 
 
-def _explain(project: Project, thread_id: int, found: PredictedEffect) -> None:
-    listed = {
-        True: "It is listed for a drug in this thread",
-        False: "It is not listed for any drug in this thread",
-        None: "The reference lacks this thread's drugs",
-    }[found.listed]
-    reported = "somebody here reports it" if found.reported else "nobody here reports it"
+def _show_reports(project: Project, thread_id: int, found: ReportedEffect) -> None:
+    suspects = f"put down to {', '.join(found.drugs)}" if found.drugs else "with no drug named"
+    more = f" The first {POSTS} of {len(found.spans):,} posts follow." * (len(found.spans) > POSTS)
+    members = counted(found.members, "member")
     st.markdown(
-        f"**{literal(found.effect.capitalize())}: {found.probability:.0%}**, against "
-        f"{found.prior:.0%} without reading the thread. {listed}, and {reported}."
+        f"**{literal(capital(_name(found.effect)))}**: {members}, {literal(suspects)}.{more}"
     )
-    explanation = explain_prediction(project, thread_id, found.effect)
-    if explanation.words:
-        st.caption(f"Words that raise it most: {literal(', '.join(explanation.words))}")
-    else:
-        st.caption("No word raises it. It is predicted because so many drugs have it.")
-    for support in explanation.posts:
-        _show_post(thread_id, support)
-
-
-def _show_post(thread_id: int, support: SupportingPost) -> None:
-    facts = [
-        support.post.author or "No author",
-        f"credibility {support.credibility:.2f}" if support.credibility else "",
-        "reports it" if support.reports_it else "",
-    ]
-    with st.container(gap=None):
-        label = literal(" · ".join(filter(None, facts)))
-        place = {"thread": thread_id, "post": support.post.id}
-        kept = search_in_url() | {"predicted": st.query_params.get("predicted")}
-        link("threads", label, icon=":material/chat:", **kept, **place)
-        show_marked(support.post.text, support.highlights, excerpt=True)
+    kept = search_in_url() | {"shown": found.effect, "thread": thread_id}
+    for post in load_posts(project, list(found.spans)[:POSTS]):
+        with st.container(gap=None):
+            author = literal(post.author or "No author")
+            link("threads", author, icon=":material/chat:", post=post.id, **kept)
+            show_marked(post.text, found.spans[post.id], excerpt=True)

@@ -48,7 +48,7 @@ function sortKey(column, row) {
 function orderedRows(columns, view) {
   const rows = [...columns[0].cells.keys()];
   const column = columns.find(({ name }) => name === view.sortedBy);
-  if (!column) return rows;
+  if (!column || view.sortAll) return rows;
   const collator = new Intl.Collator("en", { numeric: true });
   return rows.sort((first, second) => {
     const [a, b] = [sortKey(column, first), sortKey(column, second)];
@@ -62,6 +62,7 @@ function heading(column, view, redraw) {
   const onclick = () => {
     view.descending = sorted ? !view.descending : Boolean(column.numeric || column.bars);
     view.sortedBy = column.name;
+    if (view.sortAll) return view.sortAll([view.sortedBy, view.descending]);
     redraw().querySelector("[aria-sort] button").focus();
   };
   const button = element("button", { onclick, title: column.help ?? "" }, column.name);
@@ -90,9 +91,11 @@ function cells(column, row, drawBar, open) {
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const { columns, names, caption, clickable } = data;
+  const { columns, names, caption, clickable, order } = data;
   const root = parentElement.querySelector("div.evidence");
   const view = (root.view ??= { sortedBy: null, descending: false, all: false });
+  if (order) [view.sortedBy, view.descending] = order;
+  view.sortAll = order && ((asked) => setTriggerValue("sorted", asked));
   const drawBar = barDrawer(columns);
   const open = clickable && ((row, column) => setTriggerValue("opened", [names[row], column]));
   root.classList.toggle("clickable", clickable);

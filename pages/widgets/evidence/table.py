@@ -30,8 +30,13 @@ def show_table(
     *,
     clickable: bool = True,
     explained: bool = True,
+    order: tuple[str, bool] | None = None,
 ) -> int | None:
-    """Returns the row that was just clicked. `bars` gives, by column, the estimates to draw."""
+    """Returns the row that was just clicked. `bars` gives, by column, the estimates to draw.
+
+    For one page of a longer list, `order` has the column that all of it is sorted by, and whether
+    descending. A click on a heading then sets `sort` and `ascending` in the URL.
+    """
     key = f"table-{name}"
 
     # The columns before the first count say what the row is about.
@@ -46,6 +51,10 @@ def show_table(
         if destination and (cell := clicked(st.session_state[key].get("opened"))):
             set_in_url(**destination(*cell))
 
+    def sort() -> None:
+        if asked := st.session_state[key].get("sorted"):
+            set_in_url(sort=asked[0], ascending=not asked[1])
+
     columns = [
         _column(
             title, [row[title] for row in rows], (bars or {}).get(title, ()), names=title in naming
@@ -57,7 +66,10 @@ def show_table(
         "evidence_table", html='<div class="evidence"></div>', css=_STYLE, js=_SCRIPT
     )
     data = {"caption": name, "columns": columns, "names": names, "clickable": clickable}
-    opened = clicked(table(key=key, data=data, on_opened_change=follow).opened)
+    shown = table(
+        key=key, data=data | {"order": order}, on_opened_change=follow, on_sorted_change=sort
+    )
+    opened = clicked(shown.opened)
     if explained and (notes := [f"**{c['name']}.** {c['help']}" for c in columns if c["help"]]):
         st.caption("  \n".join(notes))
     return opened[0] if opened else None

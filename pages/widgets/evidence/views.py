@@ -262,7 +262,9 @@ def show_over_time(project: Project, summary: DrugSummary) -> None:
 def show_predicted(project: Project, summary: DrugSummary) -> None:
     predictions = drug_predictions(project, summary.cohort)
     if not predictions:
-        st.info("The NEAT network has made no predictions for threads about this drug.")
+        st.info(
+            "NEAT expects nothing of this drug's threads that it does not expect of the others."
+        )
         link("models", "See the models", icon=":material/monitoring:")
         return
     threads = counted(predictions[0].out_of, "thread")

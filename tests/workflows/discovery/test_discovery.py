@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -11,23 +12,27 @@ from neat.workflows.discovery.evaluate_credibility import (
     evaluate_credibility,
 )
 from neat.workflows.discovery.evaluate_extraction import evaluate_extraction
-from neat.workflows.discovery.explanations import explain_prediction, predicted_effects
-from neat.workflows.discovery.member_profile import member_profile
+from neat.workflows.discovery.explanations import reported_effects, thread_expectation
 from neat.workflows.discovery_results import (
     cluster_names,
+    discovery_state,
     discovery_status,
     latest_evaluation,
     member_results,
     post_attention,
     scoring_model,
+    thread_predictions,
 )
 from neat.workflows.evaluate_discovery import evaluate_ablation, evaluate_discovery
+from neat.workflows.export_tables import export_members
 from neat.workflows.importing_history import list_imports, undo_import
-from neat.workflows.member_ranking import member_table
-from neat.workflows.posts import find_post
-from neat.workflows.project import Actor, Role
+from neat.workflows.knowledge import project_reference
+from neat.workflows.member_ranking import member_statements, member_table, trait_posts
+from neat.workflows.posts import find_post, load_posts
+from neat.workflows.project import Actor, Role, open_project
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.references import add_reference
+from neat.workflows.storage.model_store import ModelStore
 from neat.workflows.train_discovery import train_discovery, update_discovery
 from tests.support import add_posts, neat_json, run_neat
 
@@ -55,57 +60,93 @@ def analyse(project):
     return steps
 
 
+@pytest.fixture(scope="module")
+def forum_folder(tmp_path_factory):
+    opened = open_project(tmp_path_factory.mktemp("forum"), create=True)
+    add_posts(opened, *posts_on_drugs())
+    analyse(opened)
+    opened.close()
+    return opened.folder
+
+
 @pytest.fixture
-def forum(project):
-    add_posts(project, *posts_on_drugs())
-    analyse(project)
-    return project
+def forum(forum_folder, tmp_path):
+    opened = open_project(shutil.copytree(forum_folder, tmp_path / "forum"))
+    yield opened
+    opened.close()
 
 
-def test_a_prediction_comes_with_the_words_and_posts_behind_it(forum):
+def test_a_thread_shows_its_reports_and_expects_only_what_is_unreported_and_unusual(forum):
     post = find_post(forum, "p1")
-    cough = next(p for p in predicted_effects(forum, post.thread_id) if p.effect == "cough")
-    assert cough.probability > cough.prior == pytest.approx(1 / 3)
-    assert cough.listed and cough.reported
-    words, (support,) = explain_prediction(forum, post.thread_id, "cough")
-    assert "pressure" in words and "lisinopril" not in words
-    assert support.reports_it
-    assert [
-        post.text[start:end] for start, end, _ in post_attention(forum, [post.id])[post.id]
-    ] == ["cough"]
+    (reported,) = reported_effects(forum, post.thread_id)
+    assert reported[:3] == ("cough", 1, ["lisinopril"])
+    ((start, end, _),) = post_attention(forum, [post.id])[post.id]
+    assert "cough" in post.text[start:end] and reported.spans[post.id] == [(start, end, 1)]
+    expected = thread_expectation(forum, post.thread_id)
+    assert expected.family.name == "lisinopril" and expected.listed == [post.text[start:end]]
+    for effect, probability, base_rate in expected.effects:
+        assert effect != "cough" and probability > base_rate + 0.15
+        assert project_reference(forum).is_listed("lisinopril", effect)
+    found = thread_predictions(forum, range(30))
+    assert not found.predicted[:, found.prior > 0.9].any()
 
 
-def test_clusters_are_named_after_their_effects(forum):
-    names = {name.split(",")[0] for name in cluster_names(forum).values()}
-    assert names == {"Diarrhea", "Cough", "Insomnia"}
+def test_each_number_of_a_cluster_opens_the_posts_that_it_counts(forum):
+    names = {"Metformin: diarrhea", "Lisinopril: cough", "Sertraline: insomnia"}
+    assert set(cluster_names(forum).values()) == names
+    for cluster in discovery_state(forum, "clusters")["clusters"]:
+        for part in ("takes", "reports"):
+            (trait,) = cluster[part]
+            posts = trait_posts(forum, trait["name"], [cluster["number"]], taken=part == "takes")
+            assert (
+                len({post.member_id for post in load_posts(forum, posts)}) == trait["members"] == 6
+            )
 
 
-def test_new_members_and_threads_are_scored_without_training(forum):
+def test_new_members_and_threads_are_scored_without_training(forum, tmp_path):
     assert analyse(forum) == set()
-    stray = "Carbs and sugar again today, and it gave me diarrhea and hair loss"
+    texts = {
+        "good": TEXTS["lisinopril"],
+        "odd": "Metformin gave me tinnitus.",
+        "asker": "Where can I buy metformin?",
+    }
     add_posts(
-        forum,
-        {"text": TEXTS["lisinopril"], "post_id": "good", "thread_id": "new", "author": "good"},
-        {"text": stray, "post_id": "stray", "thread_id": "new", "author": "stray"},
-        {"text": "Hello everybody", "post_id": "quiet", "thread_id": "hello", "author": "quiet"},
+        forum, *({"text": t, "post_id": k, "thread_id": k, "author": k} for k, t in texts.items())
     )
     assert "Training" not in analyse(forum)
-    posts = [find_post(forum, key) for key in ("good", "stray", "quiet", "p1")]
-    good, strayed, quiet, old = (member_results(forum)[post.member_id] for post in posts)
-    assert good.cluster == old.cluster
-    assert strayed.credibility < 0.9 < good.credibility
-    assert (quiet.credibility, quiet.cluster, quiet.threads) == (1, None, 0)
-    assert predicted_effects(forum, posts[0].thread_id)
-    assert not predicted_effects(forum, posts[2].thread_id)
-    table, profile = member_table(forum), member_profile(forum, strayed.member_id)
-    assert table.ranking()[-1] == strayed.member_id and not table.rated[quiet.member_id]
-    assert {(found.effect, found.listed) for found in profile.effects} >= {("hair loss", False)}
-    assert profile.threads[0].agreement < 0
+    good, odd, asker, old = (find_post(forum, key).member_id for key in (*texts, "p1"))
+    table = member_table(forum)
+    assert table.cluster[good] == table.cluster[old] > 0
+    assert table.ranking()[-1] == odd and table.credibility[odd] < 1 < table.credibility[good]
+    assert table.interval(asker) is None and member_results(forum)[asker].credibility is None
+    (statement,) = member_statements(forum, odd)
+    assert texts["odd"][statement.start : statement.end] == "tinnitus"
+    assert (statement.drug, statement.others, statement.support) == ("metformin", 0, 0)
+    assert thread_expectation(forum, find_post(forum, "good").thread_id)
+    export_members(forum, tmp_path / "members.jsonl")
+    rows = list(map(json.loads, (tmp_path / "members.jsonl").read_text().splitlines()))
+    assert [row["credibility"] for row in rows if row["rated"] is False] == [1]
+
+
+def test_a_forum_about_one_drug_has_credibility_but_no_clusters(project):
+    add_posts(project, *posts_on_drugs(text=TEXTS["metformin"]))
+    analyse(project)
+    assert "same listed effects" in discovery_status(project).obstacle
+    assert member_table(project).rated.sum() == 18 and not cluster_names(project)
+
+
+def test_a_model_that_the_release_stored_is_trained_again(forum):
+    card = scoring_model(forum).card
+    del card["format"], card["parts"], card["families"]
+    ModelStore(forum, "discovery").save(card, {"words": np.zeros(1)})
+    assert "Training" in analyse(forum)
+    assert thread_expectation(forum, 1)
 
 
 def test_growth_a_new_reference_and_removed_posts_each_retrain_the_chosen_model(forum, tmp_path):
     train_discovery(forum, "lstm-vanilla")
-    assert not post_attention(forum, range(30)) and not member_table(forum).rated.any()
+    assert not post_attention(forum, range(30))
+    assert np.isnan(member_table(forum).learnt_weight).all() and member_table(forum).rated.any()
     add_posts(forum, *posts_on_drugs(12, first=24))
     assert "Training" in analyse(forum)
     undo_import(forum, max(each.id for each in list_imports(forum)))
@@ -123,10 +164,10 @@ def test_a_stopped_training_leaves_the_last_model_serving(forum):
         if step.startswith("Training"):
             raise KeyboardInterrupt
 
-    before = predicted_effects(forum, 1)
+    before = thread_expectation(forum, 1)
     with pytest.raises(KeyboardInterrupt):
         train_discovery(forum, "cnn-neat", progress=stop)
-    assert predicted_effects(forum, 1) == before
+    assert thread_expectation(forum, 1) == before
     assert analyse(forum) == set()
 
 
@@ -135,7 +176,6 @@ def test_a_stopped_training_leaves_the_last_model_serving(forum):
     [
         (["A nice day"] * 12, "no post names one"),
         (posts_on_drugs(4), "needs 10 and this project has 4"),
-        ([TEXTS["metformin"]] * 12, "same listed effects"),
     ],
 )
 def test_a_forum_that_cannot_be_learnt_from_is_told_why(project, posts, reason):
@@ -149,7 +189,7 @@ def test_a_forum_that_cannot_be_learnt_from_is_told_why(project, posts, reason):
 def test_without_authors_there_are_still_predictions(project):
     add_posts(project, *posts_on_drugs(author=None))
     analyse(project)
-    assert predicted_effects(project, 1)
+    assert thread_expectation(project, 1)
     assert "no authors" in discovery_status(project).notes[0]
     with pytest.raises(NeatError, match="no authors"):
         evaluate_credibility(project)
@@ -160,7 +200,7 @@ def test_tags_alone_label_threads_even_without_any_word_to_read(project):
     add_posts(project, *({"text": "", "drugs": [drugs[n % 2]], "author": "a"} for n in range(12)))
     analyse(project)
     assert discovery_status(project).training_threads == 12
-    assert all(found.listed is not None for found in predicted_effects(project, 1))
+    assert thread_predictions(project, [1]).thread_ids == [1]
 
 
 def test_viewers_cannot_train_or_evaluate(project):
@@ -242,7 +282,13 @@ def test_thanks_is_never_an_input_to_credibility(forum):
     train_discovery(forum)
     assert np.array_equal(member_table(forum).credibility, before, equal_nan=True)
     methods = evaluate_credibility(forum, min_posts=1).total_thanks
-    assert list(methods) == ["default", "post-frequency", "question-frequency", "random"]
+    assert list(methods) == [
+        "credibility",
+        "default",
+        "post-frequency",
+        "question-frequency",
+        "random",
+    ]
     assert methods["post-frequency"].forum_spearman.n == 18
 
 

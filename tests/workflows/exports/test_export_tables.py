@@ -103,8 +103,8 @@ def test_spans_and_mentions_are_up_to_date_slices_of_the_exported_text(worked, t
 def test_members_have_their_totals(worked, tmp_path):
     members = exported(export_members, worked, tmp_path)
     assert [list(member.values())[2:] for member in members] == [
-        [1, -3, None, None],
-        [2, 0, None, None],
+        [1, -3, None, None, False, None, None],
+        [2, 0, None, None, False, None, None],
     ]
 
 

@@ -28,7 +28,7 @@ export function drawPost(post, parent, screen) {
 
 function byline(post, parent) {
   const name = post.author ?? "Unknown author";
-  const standing = "How well this member's reports agree with the reference table; 1 is neutral.";
+  const standing = "How much of what this member reports is listed, or reported by others too; 1 is average.";
   return [
     post.member
       ? h("a.author", { href: `/members?member=${post.member}` }, name)
