@@ -111,7 +111,7 @@ def column_choices(project: Project, choices: Choices, files: list[FileReport]) 
         with st.expander(heading, expanded=number == 0 or not file.rows):
             _field_pickers(choices, file)
         if file.left_out:
-            st.caption(literal(f"Columns left out: {', '.join(file.left_out)}"))
+            st.caption(f"Columns left out: {literal(', '.join(file.left_out))}")
     if len(files) > FILES_SHOWN:
         st.caption(f"And {counted(len(files) - FILES_SHOWN, 'more file')}.")
     if names := list(dict.fromkeys(name for file in files for name in file.columns)):
