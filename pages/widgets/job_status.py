@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from neat.progress import duration
 from neat.workflows.jobs.control import Job, cancel_job, get_job, latest_job, start_job
 from neat.workflows.project import Role
 from pages.widgets.session import current_project
@@ -49,11 +50,5 @@ def _describe(job: Job) -> str:
     if job.cancelling:
         return f"{job.title}: stopping"
     count = f"{job.done:,} of {job.total:,}" if job.total else f"{job.done:,}" if job.done else ""
-    left = f"about {_duration(job.seconds_left)} left" if job.seconds_left else ""
+    left = f"about {duration(job.seconds_left)} left" if job.seconds_left else ""
     return " · ".join(filter(None, [f"{job.title}: {job.step}", count, left]))
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -52,7 +52,8 @@ class ReaderRun:
             f"Read {self.read:,} more posts, for {self.prompt_tokens:,} tokens in and "
             f"{self.completion_tokens:,} out.",
             self.dropped and f"Dropped {self.dropped:,} quotes or drugs that their post lacks.",
-            self.failed and f"The built-in reading stays for: {stored.causes(self.failed)}.",
+            self.failed
+            and f"Failed, and left to the built-in reader: {stored.causes(self.failed)}.",
             self.last_error,
         ]
         return " ".join(line for line in lines if isinstance(line, str))

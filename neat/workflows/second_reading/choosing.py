@@ -32,9 +32,8 @@ def reader_table(readers: Sequence[ReaderSummary]) -> list[dict[str, str]]:
             "Posts read": f"{reader.posts:,}",
             "Failed": stored.causes(reader.failed) or "0",
             "Quotes dropped": f"{reader.dropped:,}",
-            "Tokens in, out": f"{reader.prompt_tokens:,}, {reader.completion_tokens:,}"
-            if reader.model
-            else "",
+            "Tokens in": f"{reader.prompt_tokens:,}" if reader.model else "",
+            "Tokens out": f"{reader.completion_tokens:,}" if reader.model else "",
         }
         for reader in readers
     ]

@@ -1,5 +1,6 @@
 """Which posts a language model is to read, and what that would cost. Nothing is sent from here."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from neat.errors import NeatError
+from neat.progress import duration
 from neat.text.mention_record import CLEAR
 from neat.text.reader.samples import named_samples
 from neat.workflows.checks.population import posts_by_member
@@ -51,21 +53,25 @@ class RunEstimate:
     posts: int  # in the selection
     to_read: int
     based_on: int  # requests for posts of the selection
+    failed: dict[str, int]  # among the posts that it was asked about, by cause
     trial: int  # the posts that a trial would still read
     seconds: float | None
     prompt_tokens: int | None  # also None if the server does not count them
     completion_tokens: int | None
 
     def __str__(self) -> str:
+        if not self.to_read:
+            return f"None of the {self.posts:,} posts is left to read."
         posts = f"{self.to_read:,} of {self.posts:,} posts are still to be read."
-        if not self.to_read or self.seconds is None:
+        if self.seconds is None:
             return posts
         tokens = "The server does not count tokens."
         if self.prompt_tokens is not None:
             tokens = f"About {self.prompt_tokens:,} tokens in and {self.completion_tokens:,} out."
+        failed = f" Failed so far: {stored.causes(self.failed)}." if self.failed else ""
         return (
             f"{posts} Judging by {self.based_on:,} answers so far, that takes about "
-            f"{_duration(self.seconds)}. {tokens}"
+            f"{duration(self.seconds)}. {tokens}{failed}"
         )
 
 
@@ -90,7 +96,10 @@ def estimate_run(project: Project, name: str, selection: Selection) -> RunEstima
     tokens = total("prompt_tokens"), total("completion_tokens")
     sent, received = (None, None) if None in tokens else map(_rounded, tokens)
     trial = min(max(TRIAL_POSTS - len(timed), 0), len(unasked))
-    return RunEstimate(len(chosen), len(waiting), len(timed), trial, seconds, sent, received)
+    failed = dict(Counter(row.outcome for row in rows.values() if not row.findings))
+    return RunEstimate(
+        len(chosen), len(waiting), len(timed), failed, trial, seconds, sent, received
+    )
 
 
 def model_reader(project: Project, name: str) -> SecondReader:
@@ -144,9 +153,3 @@ def _without(keys: list[Key], others: list[Any]) -> list[Any]:
 def _rounded(tokens: float) -> int:
     """To two figures, as befits an estimate."""
     return int(float(f"{tokens:.2g}"))
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"

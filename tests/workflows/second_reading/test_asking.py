@@ -141,7 +141,8 @@ def test_a_failure_leaves_the_built_in_reading_and_is_counted(project, chat):
     assert effects(project) == ["dizziness"] + ["nausea"] * 8
     chat.respond = sees_dizziness
     assert readers.read_posts(project, "mock", ALL).read == 0
-    assert readers.try_reader(project, "mock", Selection(retry=True)).to_read == 8
+    expected = readers.try_reader(project, "mock", Selection(retry=True))
+    assert (expected.to_read, expected.failed) == (8, failed) and "1 cut off" in str(expected)
     assert readers.read_posts(project, "mock", Selection(retry=True)).read == 8
     assert effects(project) == ["dizziness"] * 9
 
@@ -308,7 +309,7 @@ def test_the_command_shows_the_estimate_before_it_spends_more(project, chat):
     assert (len(chat.requests), chat.requests[0]["seed"]) == (8, 1)
     lines = reader_command(project, "read", "own", "--yes").stdout.splitlines()
     assert lines[0] == "Read 2 more posts, for 2,000 tokens in and 100 out."
-    assert lines[-1].startswith("own") and lines[-1].endswith("10,000, 500")
+    assert lines[-1].startswith("own") and lines[-1].split()[-2:] == ["10,000", "500"]
     reader_command(project, "remove", "own", "--yes")
     listed = json.loads(reader_command(project, "list", "--json").stdout)
     assert [each["name"] for each in listed] == ["mock"]
