@@ -17,7 +17,7 @@ _UNCOUNTED: dict[str, tuple[str, str]] = {
     Status.CONDITION: ("illness", "it is the illness, or no drug is suspected"),
     Status.BENEFIT: ("benefit", "it is a welcome effect"),
     Status.QUOTED: ("quoted", "these are somebody else's words"),
-    Status.MENTIONED: ("mentioned", "the name is known, but the post was not read closely"),
+    Status.MENTIONED: ("mentioned", "the name is known, but no reader has judged it"),
 }
 # The tag, and what stands in the concept's place.
 _NO_CONCEPT: dict[str | None, tuple[str, str]] = {

@@ -73,7 +73,8 @@ EXPLANATIONS = {
     "Wrong": "Checked members whom the model counts, and people rejected.",
     "Missed": "Checked members who report it, but whom the model does not count.",
     "Clear": f"Members with a confirmed report, or one that the model gives {CLEAR:.0%} or more.",
-    "Likely": f"The other members: their best report has {LIKELY:.0%} to {CLEAR:.0%}.",
+    "Likely": f"The other members: their best report has {LIKELY:.0%} to {CLEAR:.0%}, or is by a "
+    "reader that gives no probabilities.",
     "Possible": "Further members, whose reports are too doubtful to count.",
     "Confirmed": "Members with a report that a person has marked or accepted.",
     "Weighted": "The same members counted by credibility, where an average member counts 1.",

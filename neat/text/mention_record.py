@@ -23,7 +23,7 @@ class Status(StrEnum):
     CONDITION = "condition"  # the illness, or a symptom for which no drug is suspected
     BENEFIT = "benefit"
     QUOTED = "quoted"
-    MENTIONED = "mentioned"  # a known name in a post that the reader skipped or has yet to read
+    MENTIONED = "mentioned"  # a known name that the reader passed over, or has yet to read
 
 
 class Mention(NamedTuple):
