@@ -14,7 +14,7 @@ from neat.progress import Progress
 from neat.text.lexicon.word_lists import word_lists
 from neat.text.mention_record import NO_CONCEPT, UNCODED
 from neat.text.reader.examples import examples_of
-from neat.text.reader.layout import Choices
+from neat.text.reader.layout import Choices, Hint
 from neat.text.reader.network import ReaderNetwork
 from neat.text.reader.training import Schedule, train
 from neat.text.reader.windows import Windower
@@ -28,8 +28,9 @@ STAGES = {
     3: Schedule(2_650_000, learning_rate=1e-4, batch_tokens=2048, seed=3),
 }
 # Reviews are dense with reports, and far easier than threads.
-WEIGHTS = {"reviews": 0.6, "supplements": 0.7, "vaccine": 0.7, SYNTHETIC: 1.0}
-WITHOUT_FINDINGS = 0.4
+WEIGHTS = {"reviews": 0.35, "supplements": 0.45, "vaccine": 0.5, SYNTHETIC: 1.0}
+# A window without findings teaches most if it names a drug and an effect all the same.
+NEAR_MISS, PLAIN_MISS = 0.7, 0.2
 
 
 def trained_network(
@@ -48,8 +49,9 @@ def trained_network(
         for each in chosen:
             for example in examples_of(each.item, windower, choices):
                 example.weight = WEIGHTS.get(each.forum, 1.0)
-                if not example.has_findings and each.forum != SYNTHETIC:
-                    example.weight *= WITHOUT_FINDINGS
+                if not example.has_findings:
+                    is_near = example.hints[:, [Hint.DRUG, Hint.EFFECT]].any(axis=0).all()
+                    example.weight *= NEAR_MISS if is_near else PLAIN_MISS
                 examples.append(example)
         epoch = sum(example.weight * len(example.ids) for example in examples)
         print(
