@@ -8,6 +8,7 @@ from neat.workflows.jobs.control import start_job
 from neat.workflows.jobs.processes import load_task
 from neat.workflows.knowledge import project_reference
 from neat.workflows.project import Project, Role
+from neat.workflows.reading.readers import reader_setup
 from neat.workflows.storage.array_files import read_json, write_json
 from neat.workflows.storage.post_index import post_index
 
@@ -47,12 +48,13 @@ def start_analysis(project: Project) -> int:
 
 
 def is_analysed(project: Project) -> bool:
-    """Whether a full analysis has seen the posts, the vocabulary and the reference as they are."""
+    """Whether a full analysis has seen the posts, vocabulary, reference and reader as they are."""
     return read_json(project.cache / "analysed.json") == _inputs(project)
 
 
 def _inputs(project: Project) -> list[str]:
-    return [post_index(project).revision, project_reference(project).fingerprint]
+    reader = reader_setup(project).fingerprint
+    return [post_index(project).revision, project_reference(project).fingerprint, reader]
 
 
 def missing_features(project: Project) -> list[str]:

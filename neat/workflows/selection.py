@@ -10,6 +10,7 @@ import numpy as np
 
 from db import search
 from neat.errors import NeatError
+from neat.text.mention_record import Status
 from neat.text.search_query import search_expression
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.labels import Target, current_answers, get_target, list_targets, training_labels
@@ -66,7 +67,7 @@ def _by_mentions(project: Project, wanted: PostFilter) -> Iterator[np.ndarray]:
     with project.derived.read() as connection:
         having = partial(search.posts_mentioning, connection)
         if wanted.reported:
-            yield having(kind="effect", concept=effect, status="experienced", drug=drug)
+            yield having(kind="effect", concept=effect, status=Status.EXPERIENCED, drug=drug)
             return
         if effect:
             yield having(kind="effect", concept=effect)

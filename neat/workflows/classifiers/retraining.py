@@ -20,6 +20,7 @@ from neat.text.encoders.sentence import DEFAULT_ENCODER
 from neat.workflows.classifiers import models
 from neat.workflows.classifiers.embeddings import store_vectors, stored_vectors
 from neat.workflows.classifiers.inputs import StoredPosts, usable_labels
+from neat.workflows.evidence.counting import update_counts
 from neat.workflows.labels import Target, TrainingLabels, list_targets
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
@@ -47,13 +48,14 @@ def update_relevance(project: Project, progress: Progress = silent) -> None:
 
 
 def read_and_rescore(project: Project, progress: Progress = silent) -> None:
-    """Have the reader read what it has not, and refresh the scores as its findings arrive."""
+    """Have the reader read what it has not, and refresh scores and counts as it goes."""
     seconds, since = FIRST_ROUND_SECONDS, time.monotonic()
 
     def refresh_when_due(step: str, done: int, total: int) -> None:
         nonlocal seconds, since
         progress(step, done, total)
         if time.monotonic() >= since + seconds:
+            update_counts(project)
             update_relevance(project)
             seconds, since = min(2 * seconds, LONGEST_ROUND_SECONDS), time.monotonic()
 
