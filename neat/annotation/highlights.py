@@ -27,7 +27,7 @@ _NO_CONCEPT: dict[str | None, tuple[str, str]] = {
 
 
 @dataclass(frozen=True)
-class Highlight:
+class MentionHighlight:
     start: int
     end: int
     kind: str  # drug, effect or coping
@@ -39,7 +39,7 @@ class Highlight:
     suggests: str | None  # the label of the span that a person could accept
 
 
-def highlights(mentions: Sequence[Mention]) -> list[Highlight]:
+def highlights(mentions: Sequence[Mention]) -> list[MentionHighlight]:
     """Mentions of the same words, such as one for each suspect drug, share a highlight."""
     alike = defaultdict(list)
     for mention in sorted(mentions, key=_doubt):
@@ -51,9 +51,9 @@ def _doubt(mention: Mention) -> tuple[bool, float]:
     return mention.status != Status.EXPERIENCED, -(mention.probability or 1)
 
 
-def _highlight(mentions: list[Mention]) -> Highlight:
+def _highlight(mentions: list[Mention]) -> MentionHighlight:
     best = mentions[0]
-    return Highlight(
+    return MentionHighlight(
         best.start,
         best.end,
         best.kind,

@@ -76,13 +76,13 @@ def tune_encoder(
     held = held_back(texts, posts.threads[rows], labels)
 
     def train() -> dict[str, np.ndarray]:
-        own = [own_words(texts[row]) for row in np.flatnonzero(~held)]
+        own = [own_words(texts[row]) for row in np.flatnonzero(~held).tolist()]
         run: dict[str, Any] = {"seed": training.seed, "progress": training.progress}
         return fine_tune(DEFAULT_ENCODER, own, labels[~held], Tuning(**TUNING), **run).arrays
 
     encoder = FineTuned(DEFAULT_ENCODER, training.memo(TUNED, train))
     logits = np.full(len(rows), np.nan, dtype=np.float32)
-    logits[held] = read_with(encoder, [texts[row] for row in np.flatnonzero(held)])
+    logits[held] = read_with(encoder, [texts[row] for row in np.flatnonzero(held).tolist()])
     return encoder, logits
 
 

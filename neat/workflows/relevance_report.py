@@ -157,9 +157,13 @@ def threshold_for(
 def label_outlook(curve: Mapping[int, HeldOut], threshold: float) -> str:
     """Whether more labels are likely to help, judged by the last step of a learning curve."""
     sizes = sorted(curve)[-2:]
-    if len(sizes) < 2 or np.bincount(curve[sizes[1]].positive, minlength=2).min() < OUTLOOK_FROM:
-        return f"Telling whether more labels will help takes {OUTLOOK_FROM} of each answer."
-    fewer, more = (curve[size] for size in sizes)
+    fewer, more = curve[sizes[0]], curve[sizes[-1]]
+    no, yes = np.bincount(more.positive, minlength=2)
+    if min(no, yes) < OUTLOOK_FROM:
+        return (
+            f"It is too early to say whether more labels will help. That takes {OUTLOOK_FROM} of "
+            f"each answer, and this sample has {yes:,} yes and {no:,} no."
+        )
 
     def f1_gain(rows: np.ndarray) -> float:
         old, new = (confusion(c.positive[rows], c.scores[rows] >= threshold) for c in (fewer, more))
@@ -170,11 +174,11 @@ def label_outlook(curve: Mapping[int, HeldOut], threshold: float) -> str:
     new, old = (logit(each.scores.clip(1e-6, 1 - 1e-6)) for each in (more, fewer))
     if gain.value >= SOME_GAIN and clearly_better(more.positive, new, old):
         verdict = "More labels are likely to help."
-    elif gain.high < LARGE_GAIN:
+    elif gain.high < LARGE_GAIN and len(sizes) > 1:
         verdict = "More labels are unlikely to help much."
     else:
         verdict = "It is not yet clear whether more labels will help."
-    return f"{verdict} From {sizes[0]:,} labels to {sizes[1]:,}, F1 changed by {gain:.2f}."
+    return f"{verdict} From {sizes[0]:,} labels to {sizes[-1]:,}, F1 changed by {gain:.2f}."
 
 
 def evaluation_inputs(project: Project, target: Target) -> list[str]:

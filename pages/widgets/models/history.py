@@ -24,7 +24,8 @@ def show_learning_curve(project: Project, target: Target, model: ModelSummary) -
         return
     name, threshold = AUDIT if sample.audit.all() else ALL, threshold_in_use(project, target.name)
     points = _points(project, target.name, model.created_at)
-    curve = {size: point.sample(name) for size, point in points.items()}
+    if not (curve := {size: point.sample(name) for size, point in points.items()}):
+        return  # one of the paper's models has just taken over
     st.markdown(f"**{label_outlook(curve, threshold)}**")
     figure = _figure({size: point.accuracy(threshold) for size, point in curve.items()})
     show_chart(figure, key="learning", alt="F1 by number of labels", height=320)
@@ -80,7 +81,7 @@ def _restore(target: Target, versions: list[int]) -> None:
 def _row(model: ModelSummary) -> dict[str, object]:
     return {
         "Model": f"{model.version}{' (in use)' if model.current else ''}",
-        "Kind": model.kind if model.encoder else f"{model.kind}, words only",
+        "Kind": model.kind if model.encoder else f"{model.kind}, no embeddings",
         "Trained (UTC)": f"{datetime.fromtimestamp(model.created_at, UTC):%d %b %Y %H:%M}",
         "Labels": model.labels,
         "Yes": model.positives,
