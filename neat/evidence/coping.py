@@ -25,7 +25,7 @@ _CONTRAST_WORDS = """
 
 
 @dataclass(frozen=True)
-class Strategy:
+class CopingStrategy:
     """Counts are of distinct members. One who says both counts under both outcomes."""
 
     effect: str | None  # None where the posts do not say which effect it is for

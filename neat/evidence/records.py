@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from neat.evidence.checks.records import Check
 from neat.evidence.cohort import Cohort
-from neat.evidence.coping import Strategy
+from neat.evidence.coping import CopingStrategy
 from neat.evidence.disproportionality import Disproportion
 from neat.evidence.timeline import Period
 from neat.intervals import Estimate
@@ -159,7 +159,7 @@ class DrugEvidence(DrugSummary):
     effect: str | None  # the one effect that the next four are about, if not any
     doses: list[Subgroup]
     onsets: list[Onset]
-    coping: list[Strategy]
+    coping: list[CopingStrategy]
     over_time: list[Period]
     predicted: list[Prediction]
     check: Check | None

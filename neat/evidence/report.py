@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 from neat.evidence import statements, wording
 from neat.evidence.checks import wording as checking
-from neat.evidence.coping import OTHER_STRATEGIES, Strategy
+from neat.evidence.coping import OTHER_STRATEGIES, CopingStrategy
 from neat.evidence.figures import draw_figures, sizeable_periods, templates
 from neat.evidence.records import DrugEvidence, Flow, Signal, Subgroup
 from neat.evidence.wording import FEWEST_TAKERS
@@ -99,7 +99,7 @@ def _sizeable(title: str, groups: Sequence[Subgroup]) -> tuple[list[wording.Row]
     return wording.subgroup_rows(title, large), [group for group in groups if group not in large]
 
 
-def _shared_strategies(strategies: Sequence[Strategy]) -> list[Strategy]:
+def _shared_strategies(strategies: Sequence[CopingStrategy]) -> list[CopingStrategy]:
     """The few most mentioned for each effect, of those that more than one member names."""
     kept, seen = [], Counter[str | None]()
     for row in strategies:

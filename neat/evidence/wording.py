@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from neat.evidence.comparison import EffectComparison
-from neat.evidence.coping import Strategy
+from neat.evidence.coping import CopingStrategy
 from neat.evidence.details import ONSETS
 from neat.evidence.records import (
     DiscussedDrug,
@@ -320,7 +320,7 @@ def outcome_note(outcomes: Sequence[Outcome]) -> str:
     return _one_sided_note(helped, sum(row.members for row in outcomes) - helped)
 
 
-def coping_note(strategies: Sequence[Strategy]) -> str:
+def coping_note(strategies: Sequence[CopingStrategy]) -> str:
     return _one_sided_note(sum(s.helped for s in strategies), sum(s.not_helped for s in strategies))
 
 
@@ -359,7 +359,7 @@ def strongest_first(effects: Iterable[EffectEvidence]) -> list[EffectEvidence]:
     return [row for _, row in sorted(lows, key=lambda pair: -pair[0])]
 
 
-def coping_rows(strategies: Iterable[Strategy]) -> list[Row]:
+def coping_rows(strategies: Iterable[CopingStrategy]) -> list[Row]:
     return [
         {
             "Side effect": row.effect or UNSTATED_EFFECT,

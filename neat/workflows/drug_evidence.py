@@ -14,7 +14,7 @@ from db import evidence as queries
 from neat.errors import NeatError
 from neat.evidence.cohort import Cohort
 from neat.evidence.comparison import EffectComparison, compare
-from neat.evidence.coping import OTHER_STRATEGIES, Strategy, group_wordings, helped_share
+from neat.evidence.coping import OTHER_STRATEGIES, CopingStrategy, group_wordings, helped_share
 from neat.evidence.details import ONSETS, dose_labels, dose_order
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import (
@@ -263,7 +263,7 @@ def drug_outcomes(project: Project, drug: str | Cohort) -> list[Outcome]:
 
 def drug_coping(
     project: Project, drug: str | Cohort, effect: str | None = None, *, quotes: bool = True
-) -> list[Strategy]:
+) -> list[CopingStrategy]:
     """Effect by effect, the most mentioned first; strategies without an effect come last.
 
     Without `quotes`, those that are named in a post's own words are pooled as "something else".
@@ -283,7 +283,7 @@ def drug_coping(
         wordings[key(topic)].add(topic.value if quotes and topic.value != UNCODED else name(topic))
     return sorted(
         (
-            Strategy(
+            CopingStrategy(
                 *(row[0] or None, row[1], sorted(wordings[row])),
                 *(members[row], used[row], helped[row], not_helped[row]),
                 helped_share(helped[row], not_helped[row]),

@@ -33,6 +33,9 @@ SUSPECT_BELOW = 0.15
 OUTLOOK_FROM = 20  # labels of each answer
 # Of F1, when the labels double.
 SOME_GAIN, LARGE_GAIN = 0.01, 0.04
+COLUMNS = ("Model", "F1", "Precision", "Recall", "F1 of all posts (95%)", "p against the first")
+
+Row = dict[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -194,21 +197,20 @@ def latest_evaluation(project: Project, target: str) -> dict[str, Any] | None:
     return load_evaluation(project, f"relevance-{found.id}", evaluation_inputs(project, found))
 
 
-def evaluation_table(found: Mapping[str, Any]) -> list[dict[str, str | None]]:
+def evaluation_table(found: Mapping[str, Any]) -> list[Row]:
     """An evaluation's plain data as rows of text, with the baseline last."""
 
-    def row(name: str, f1: float, precision: float, recall: float) -> dict[str, str | None]:
-        figures = {"F1": f1, "Precision": precision, "Recall": recall}
-        return {"Model": name} | {title: f"{value:.3f}" for title, value in figures.items()}
+    def row(name: str, *means: float, pooled: str | None = None, p: str | None = None) -> Row:
+        cells = [name, *(f"{mean:.3f}" for mean in means), pooled, p]
+        return dict(zip(COLUMNS, cells, strict=True))
 
-    pooled, p = "F1 of all posts (95%)", "p against the first"
     rows = [
-        row(name, m["f1"], m["precision"], m["recall"])
-        | {
-            pooled: f"{Estimate(**m['pooled']['f1']):.3f}",
-            p: m["p_values"] and p_value(m["p_values"]["f1"]),
-        }
-        for name, m in found["models"].items()
+        row(
+            name,
+            *(scores[measure] for measure in ("f1", "precision", "recall")),
+            pooled=f"{Estimate(**scores['pooled']['f1']):.3f}",
+            p=scores["p_values"] and p_value(scores["p_values"]["f1"]),
+        )
+        for name, scores in found["models"].items()
     ]
-    baseline = row("always yes", found["baseline_f1"], found["positives"] / found["labels"], 1)
-    return [*rows, baseline | {pooled: None, p: None}]
+    return [*rows, row("always yes", found["baseline_f1"], found["positives"] / found["labels"], 1)]

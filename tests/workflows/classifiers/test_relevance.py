@@ -36,6 +36,7 @@ from neat.workflows.reading import find_mentions
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.reading.state import reader_chances
 from neat.workflows.relevance_report import (
+    evaluation_table,
     held_out_labels,
     label_outlook,
     latest_evaluation,
@@ -327,7 +328,10 @@ def test_an_evaluation_counts_only_the_folds_behind_its_means(pets):
     label_pets(pets, [*range(1, 12, 2), *range(2, 61, 2)])
     found = evaluate_relevance.evaluate_relevance(pets, "pets")
     assert found.folds == found.positives == 6
-    assert latest_evaluation(pets, "pets")["current"]
+    saved = latest_evaluation(pets, "pets")
+    assert saved["current"]
+    model, baseline = evaluation_table(saved)
+    assert (model["F1"], baseline["Precision"]) == (f"{found.models['fast'].f1:.3f}", "0.167")
 
 
 def test_an_evaluation_is_not_current_if_a_label_came_while_it_ran(pets):
