@@ -48,6 +48,7 @@ def test_searches_pages_and_places_outlast_links_and_back(page, demo):
         a_new_search_ends_more_like_this(page)
         a_list_opens_at_its_top_and_is_returned_to_in_place(page, server)
         a_script_that_changes_screen_adds_one_entry(page, server)
+        home_leads_to_the_check_of_the_chosen_drug(page, server)
 
 
 def a_search_lives_in_the_url(page, server, demo):
@@ -69,7 +70,7 @@ def a_search_lives_in_the_url(page, server, demo):
 def a_supporting_post_comes_into_view_and_keeps_the_search(page):
     page.locator(HITS).first.click()
     expect(focused(page)).to_be_in_viewport()
-    page.get_by_test_id("stButtonGroup").locator("button").first.click()
+    page.get_by_test_id("stButtonGroup").get_by_text(re.compile(r"\d%")).first.click()
     support = page.get_by_test_id("stMain").locator('[data-testid="stPageLink"] a[href*="post="]')
     for _ in range(2):
         post = parse_qs(urlsplit(support.first.get_attribute("href")).query)["post"][0]
@@ -81,9 +82,9 @@ def a_supporting_post_comes_into_view_and_keeps_the_search(page):
 def a_new_search_ends_more_like_this(page):
     focused(page).get_by_role("link", name="More like this").click()
     expect(page.get_by_text("most like “")).to_be_visible()
-    page.get_by_role("textbox", name="Search").fill("rash or itch")
+    page.get_by_role("textbox", name="Search").fill("zebra or nausea")
     page.keyboard.press("Enter")
-    expect(page.locator(".hit mark").first).to_have_text(re.compile("rash|itch", re.IGNORECASE))
+    expect(page.locator(".hit mark").first).to_have_text(re.compile("nausea", re.IGNORECASE))
     page.go_back()
     expect(page.get_by_text("most like “")).to_be_visible()
 
@@ -119,6 +120,14 @@ def a_script_that_changes_screen_adds_one_entry(page, server):
     expect(page).to_have_title("Members · NEAT")
     page.go_back()
     expect(page).to_have_url(f"{server.url}/clusters?cluster=1")
+
+
+def home_leads_to_the_check_of_the_chosen_drug(page, server):
+    open_screen(page, server, "/?drug=metformin")
+    expect(page.get_by_text("✓ Done")).to_have_count(2)
+    page.get_by_role("link", name="Check metformin").click()
+    expect(page.get_by_role("tab", name="Check", selected=True)).to_be_visible()
+    expect(page.locator("h1")).to_contain_text("Metformin")
 
 
 def test_users_text_stays_text(page, project):

@@ -312,7 +312,10 @@ def test_review_loses_no_key_and_no_reason_and_can_undo(visit, page):
     page.get_by_role("link", name="Who changed what").click()
     expect(page.get_by_role("textbox", name="Post")).to_have_value("p1")
     expect(page.locator("td", has_text="from yes to unsure")).to_be_attached()
-    page.go_back()
+    page.get_by_role("link", name="Changes to targets").click()
+    page.get_by_role("link", name="Changes to answers").click()
+    expect(page.get_by_role("textbox", name="Post")).to_have_value("")
+    page.get_by_role("link", name="Review").click()
     page.get_by_role("radio", name="Agreement", exact=True).click()
     expect(page.get_by_text("too few shared posts")).to_be_visible()
 
