@@ -22,6 +22,7 @@ from db.schema.corpus import (
     imports,
     member_thanks_changes,
     members,
+    post_holdings,
     posts,
     published,
     sources,
@@ -215,6 +216,13 @@ def import_rows(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
     return connection.execute(query.order_by(imports.c.id.desc())).all()
 
 
+def checked_owners(connection: sa.Connection) -> set[int | str]:
+    """The keys of the members, and the ids of the threads, about whom a check has answers."""
+    query = sa.select(members.c.key, check_members.c.thread_id)
+    query = query.select_from(check_answers.join(check_members).outerjoin(members))
+    return {key or thread_id for key, thread_id in connection.execute(query)}
+
+
 def post_count(connection: sa.Connection, batch: sa.Row[Any]) -> int:
     """How many posts no other import holds."""
     counted = sa.select(sa.func.count()).select_from(posts_only_held_by(batch).subquery())
@@ -238,8 +246,12 @@ def work_at_stake(connection: sa.Connection, batch: sa.Row[Any]) -> dict[str, in
     answered = from_elsewhere(labels) & labels.c.answer.in_(("yes", "no", "unsure"))
     read = sa.func.json_each(check_members.c.posts).table_valued("value")
     checked = sa.select(check_answers.c.check_member_id).join(check_members).join(read, sa.true())
+    at_risk = only_held_by(batch, read.c.value)
+    if batch.summary.get("updated_posts"):  # the members whom it gave to known posts go too
+        its = sa.select(post_holdings.c.post_id).where(post_holdings.c.import_id == batch.id)
+        at_risk |= read.c.value.in_(its)
     queries = {
-        "checked members": checked.where(only_held_by(batch, read.c.value)),
+        "checked members": checked.where(at_risk),
         "labels": sa.select(*labels.c["post_id", "target_id", "annotator_id"]).where(answered),
         "decisions": sa.select(*decisions.c["post_id", "target_id"]).where(
             from_elsewhere(decisions)

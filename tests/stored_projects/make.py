@@ -14,7 +14,7 @@ from pathlib import Path
 from db.database import load_tables
 from db.migrate import known_formats
 from neat.corpus.log import ReadLog
-from neat.corpus.records import Batch, MemberRecord, SpanRecord
+from neat.corpus.records import Batch, DecisionRecord, LinkRecord, MemberRecord, SpanRecord
 from neat.errors import NeatError
 from neat.workflows import study
 from neat.workflows.access.sign_in import sign_in
@@ -34,7 +34,7 @@ from neat.workflows.signals import review_signal
 from neat.workflows.vocabulary_edits import map_word
 from tests.chat_support import MockChat, report
 from tests.chat_support import answer as reply
-from tests.export_support import REPLY, acting, add_worked_forum
+from tests.export_support import OPENER, acting, add_worked_forum
 from tests.support import add_posts
 
 FOLDER = Path(__file__).parent
@@ -48,16 +48,13 @@ def add_imports(project):
     options = {"source": None, "annotator": None, "keep_names": False, "origin": Origin("members")}
     store_batches(project, [Batch(members=[MemberRecord("kim", 12)])], ReadLog(False), **options)
     forget(project, "gone")
-    reply = {
-        "post_id": "NA",
-        "thread_id": "1e3",
-        "text": REPLY,
-        "answers": [("coping", "yes", "ann")],
-    }
-    for _ in range(2):  # so that two imports hold a label and a span
-        add_posts(project, reply | {"spans": [SpanRecord(1, 4, "other", "ann")]})
-    with project.store.write() as connection:
-        connection.exec_driver_sql("UPDATE spans SET removed_at = created_at WHERE label = 'other'")
+    effect, drug = (
+        SpanRecord(OPENER.index(words), OPENER.index(words) + len(words), label, "ann")
+        for words, label in (("muscle cramps", "effect"), ("metformin", "drug"))
+    )
+    work = {"answers": [("adr", "yes", "ann")], "links": [LinkRecord(effect, drug)]}
+    work["decisions"] = [DecisionRecord("adr", "yes", "local")]
+    add_posts(project, {"post_id": "007", "thread_id": "1e3", "text": OPENER} | work)  # held twice
 
 
 def add_study(project):

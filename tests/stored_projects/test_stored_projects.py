@@ -5,6 +5,7 @@ import pytest
 
 from db.database import load_tables
 from db.migrate import known_formats
+from neat.errors import NeatError
 from neat.workflows.access.sign_in import sign_in
 from neat.workflows.accounts import list_accounts
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
@@ -87,3 +88,11 @@ def test_importing_again_lets_exports_find_its_members_in_any_spelling(stored, t
     opener = {"post_id": "007", "thread_id": "1e3", "text": OPENER, "author": "jo_anne84"}
     add_posts(project, opener, {"post_id": "new", "text": "Ask JoAnne84"})
     assert exported(export_posts, project, tmp_path)[-1]["text"] == "Ask ********"
+
+
+def test_a_corrected_author_does_not_delete_a_checks_answers(stored):
+    project, before = stored
+    if not before.get("check_answers"):
+        pytest.skip("This format has no checks.")
+    with pytest.raises(NeatError, match="people have checked its author"):
+        add_posts(project, {"post_id": "007", "thread_id": "1e3", "text": OPENER, "author": "al"})

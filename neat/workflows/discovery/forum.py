@@ -143,7 +143,7 @@ class Forum:
         return MemberExperience.having(members, counts)
 
     def signatures(self) -> np.ndarray:
-        """By thread id, a number that changes with its posts, mentions or tags.
+        """By thread id, a number that changes with its posts, their authors, mentions or tags.
 
         It is 0 for a thread with neither a drug nor an effect, in which there is nothing to find.
         """
@@ -156,7 +156,7 @@ class Forum:
         totals = np.bincount(index.thread, mentioned * index.present, count)
         for thread, drugs in self.tags.items():
             totals[thread] += zlib.crc32(" ".join(sorted(drugs)).encode())
-        posts = np.bincount(index.thread[index.ids], index.ids, count)
+        posts = np.bincount(index.thread[index.ids], index.ids + index.member[index.ids], count)
         return np.where(totals > 0, totals + posts, 0).astype(np.int64)
 
     def sample(self, thread_ids: np.ndarray, seed: int, posts: int = TRAINING_POSTS) -> np.ndarray:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from db import holdings, imports, labels
 from db.database import insert_rows
+from db.holdings import StoredPost
 from db.schema import corpus
 from neat.corpus.fields.post_texts import REPLY_PREFIX
 from neat.corpus.log import ReadLog, shown
@@ -146,11 +147,16 @@ class PostStaging:
     ) -> list[Marked]:
         """Note what this import says about known posts. They change once it is published."""
         rows, tagged, marked = [], [], []
+        checked = imports.checked_owners(connection) if matches else set()
         for match in matches:
             post, stored = match.post, match.stored
             if not may_take_text(connection, match, self._log):
                 continue
             fields = given_fields(match, authors, self._origin, known.earlier, self._keep_names)
+            if checked and _leaves_checked(stored, fields, checked):
+                cause = "people have checked its author or thread, which these columns would change"
+                self._log.problem(f"Post {shown(stored.key)}", cause)
+                continue
             differs = count_known(self.summary, match, fields)
             if stored.id <= self._published.post_id:
                 rows.append((stored.id, self.import_id, fields if differs is not None else None))
@@ -203,6 +209,13 @@ def may_take_text(connection: Connection, match: Match, log: ReadLog) -> bool:
         )
         return False
     return True
+
+
+def _leaves_checked(stored: StoredPost, fields: Fields, checked: set[int | str]) -> bool:
+    """A check's answers would go with a member or a thread that is left without posts."""
+    if stored.member_key in checked and "member" in fields:
+        return not fields["member"] or fields["member"][0] != stored.member_key
+    return stored.thread_id in checked and fields.get("thread", stored.thread) != stored.thread
 
 
 def given_fields(

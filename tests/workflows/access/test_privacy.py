@@ -62,19 +62,19 @@ def test_project_files_are_for_their_owner_only(demo, forum_file, tmp_path, perm
 
 
 @pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
-def test_an_analysis_opens_no_connection_and_stores_no_device_id(demo, forum_file, tmp_path):
+def test_an_analysis_opens_no_connection_and_stores_no_device_id(project, forum_file, tmp_path):
     """Watched from outside, since native libraries do not use Python's sockets."""
-    import_files(demo, forum_file, source="other")
+    import_files(project, forum_file, source="other")
     home, calls = tmp_path / "home", tmp_path / "calls.txt"
     home.mkdir()
     settings = ("TELEMETRY", "OFFLINE", "XDG_", "DO_NOT_TRACK")
     environment = {k: v for k, v in os.environ.items() if not any(s in k for s in settings)}
-    environment |= {"HOME": str(home), "HF_HUB_CACHE": huggingface_hub.constants.HF_HUB_CACHE}
+    environment |= {"HOME": str(home), "HF_HOME": huggingface_hub.constants.HF_HOME}
     watch = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmmsg", "-o", calls]
     subprocess.run(
-        [*watch, NEAT, f"--project={demo.folder}", "analyze"], env=environment, check=True
+        [*watch, NEAT, f"--project={project.folder}", "analyze"], env=environment, check=True
     )
-    assert stored_vectors(demo).present[find_post(demo, "new").id]
+    assert stored_vectors(project).present[find_post(project, "new").id]
     assert "AF_INET" not in calls.read_text()
     assert [path for path in home.rglob("*") if path.is_file()] == []
 
