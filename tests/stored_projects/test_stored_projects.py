@@ -16,7 +16,7 @@ from neat.workflows.posts import find_post
 from neat.workflows.project import open_project
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
-from tests.export_support import OPENER, exported
+from tests.export_support import OPENER, REPLY, exported
 from tests.stored_projects.make import FOLDER, PASSWORD
 from tests.support import add_posts
 
@@ -95,4 +95,5 @@ def test_a_corrected_author_does_not_delete_a_checks_answers(stored):
     if not before.get("check_answers"):
         pytest.skip("This format has no checks.")
     with pytest.raises(NeatError, match="people have checked its author"):
-        add_posts(project, {"post_id": "007", "thread_id": "1e3", "text": OPENER, "author": "al"})
+        posts = ({"post_id": "007", "text": OPENER}, {"post_id": "NA", "text": REPLY})
+        add_posts(project, *(post | {"thread_id": "1e3", "author": "al"} for post in posts))
