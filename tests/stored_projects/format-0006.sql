@@ -9,13 +9,13 @@ CREATE TABLE accounts (
 	CONSTRAINT ck_accounts_role CHECK (role IN ('viewer', 'annotator', 'admin')), 
 	CONSTRAINT fk_accounts_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE
 );
-INSERT INTO "accounts" VALUES(1,'annotator',NULL,0,1.79890993039567017555e+09);
-INSERT INTO "accounts" VALUES(4,'admin','$argon2id$v=19$m=65536,t=3,p=4$gjseH+2szcHSq6ouVmfEcw$OIVzuxIF2n9yCd4V7hey3SpTkNlK8JnV1lQb8Dr1YYg',0,1798909930.34369);
+INSERT INTO "accounts" VALUES(1,'annotator',NULL,0,1.79891140805173611644e+09);
+INSERT INTO "accounts" VALUES(4,'admin','$argon2id$v=19$m=65536,t=3,p=4$lTdFAcGJl6WEIxRPCbelUQ$zUOGkPzATbMKrIQrsqLWqxleIVztOqrlyMuePc4NHno',0,1.79891140802218604081e+09);
 CREATE TABLE alembic_version (
 	version_num VARCHAR(32) NOT NULL, 
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
-INSERT INTO "alembic_version" VALUES('0005');
+INSERT INTO "alembic_version" VALUES('0006');
 CREATE TABLE annotators (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -37,7 +37,7 @@ CREATE TABLE check_answers (
 	CONSTRAINT fk_check_answers_check_member_id FOREIGN KEY(check_member_id) REFERENCES check_members (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_check_answers_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE
 );
-INSERT INTO "check_answers" VALUES(1,1,1,1,'["nausea"]',0,NULL,1.79890992816101193425e+09);
+INSERT INTO "check_answers" VALUES(1,1,1,1,'["nausea"]',0,NULL,1.79891140468109202383e+09);
 CREATE TABLE check_members (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	check_id INTEGER NOT NULL, 
@@ -65,7 +65,7 @@ CREATE TABLE checks (
 	drawn_at FLOAT NOT NULL, 
 	created_at FLOAT NOT NULL
 );
-INSERT INTO "checks" VALUES(1,'metformin',0,1,2,'0c54214be336a7d5','af605a040c7b2d5c 0c54214be336a7d5',1.7989099277886371613e+09,1.79890992785148024551e+09);
+INSERT INTO "checks" VALUES(1,'metformin',0,1,2,'0c54214be336a7d5','323b1532b7329a9b 0c54214be336a7d5',1.79891140442816424363e+09,1.79891140444652438161e+09);
 CREATE TABLE claims (
 	post_id INTEGER NOT NULL, 
 	annotator_id INTEGER NOT NULL, 
@@ -74,7 +74,7 @@ CREATE TABLE claims (
 	CONSTRAINT fk_claims_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_claims_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE
 );
-INSERT INTO "claims" VALUES(1,1,1.79891077993531775473e+09);
+INSERT INTO "claims" VALUES(1,1,1.79891228166173481944e+09);
 CREATE TABLE decision_holdings (
 	row_id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -92,13 +92,13 @@ CREATE TABLE "decisions" (
 	note TEXT NOT NULL, 
 	created_at FLOAT NOT NULL, 
 	import_id INTEGER, 
-	CONSTRAINT fk_decisions_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE, 
-	CONSTRAINT fk_decisions_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_decisions_target_id FOREIGN KEY(target_id) REFERENCES targets (id) ON DELETE CASCADE, 
 	CONSTRAINT ck_decisions_answer CHECK (answer IN ('yes', 'no', 'unsure')), 
+	CONSTRAINT fk_decisions_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_decisions_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_decisions_import_id FOREIGN KEY(import_id) REFERENCES imports (id) ON DELETE CASCADE
 );
-INSERT INTO "decisions" VALUES(1,1,1,4,'yes','Asked @jo_anne84',1.79890986919638681418e+09,NULL);
+INSERT INTO "decisions" VALUES(1,1,1,4,'yes','Asked @jo_anne84',1.79891137812055039403e+09,NULL);
 CREATE TABLE events (
 	id INTEGER NOT NULL, 
 	created_at FLOAT NOT NULL, 
@@ -107,37 +107,39 @@ CREATE TABLE events (
 	detail JSON NOT NULL, 
 	CONSTRAINT pk_events PRIMARY KEY (id)
 );
-INSERT INTO "events" VALUES(1,1.79890986804411411289e+09,'local','imported','{"import_id": 1, "new_posts": 3, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 2, "labels": 4, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
-INSERT INTO "events" VALUES(2,1.79890986946716237068e+09,'local','imported','{"import_id": 2, "new_posts": 2, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
-INSERT INTO "events" VALUES(3,1.7989098698395693302e+09,'local','imported','{"import_id": 3, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
-INSERT INTO "events" VALUES(4,1.79890987042894363399e+09,'local','imported','{"import_id": 4, "new_posts": 0, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
-INSERT INTO "events" VALUES(5,1.7989098740355529785e+09,'local','forgot a member','{"posts": 1, "labels": 0, "masked_posts": 0}');
-INSERT INTO "events" VALUES(6,1.79890987914221096039e+09,'local','imported','{"import_id": 5, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
-INSERT INTO "events" VALUES(7,1.79890987931800365451e+09,'local','added a target','{"name": "dose_change", "title": "Dose change", "guideline": "Was a dose changed?"}');
-INSERT INTO "events" VALUES(8,1.79890987932932138446e+09,'local','changed a setting','{"name": "overlap", "value": {"people": 2, "double_share": 0.0}}');
-INSERT INTO "events" VALUES(9,1.7989098795752384663e+09,'local','retired a target','{"target": "dose_change", "retired": true}');
-INSERT INTO "events" VALUES(10,1.79890988068305444718e+09,'local','loaded a reference','{"name": "table.csv"}');
-INSERT INTO "events" VALUES(11,1.79890992789601349829e+09,'local','started a check','{"drug": "metformin", "seed": 0, "people": 1, "size": 2}');
-INSERT INTO "events" VALUES(12,1.79890993034395694737e+09,'local','added an account','{"name": "ada", "role": "admin"}');
-INSERT INTO "events" VALUES(13,1.79890993039589428903e+09,'local','added an account','{"name": "ann", "role": "annotator"}');
-INSERT INTO "events" VALUES(14,1.79890993039725327487e+09,'local','invited','{"name": "ann"}');
+INSERT INTO "events" VALUES(1,1.79891137686794972414e+09,'local','imported','{"import_id": 1, "new_posts": 3, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 2, "labels": 4, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
+INSERT INTO "events" VALUES(2,1.7989113782403478622e+09,'local','imported','{"import_id": 2, "new_posts": 2, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
+INSERT INTO "events" VALUES(3,1.79891137840008783345e+09,'local','imported','{"import_id": 3, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
+INSERT INTO "events" VALUES(4,1.79891137864368677134e+09,'local','imported','{"import_id": 4, "new_posts": 0, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
+INSERT INTO "events" VALUES(5,1.79891137955505228044e+09,'local','forgot a member','{"posts": 1, "labels": 0, "masked_posts": 0}');
+INSERT INTO "events" VALUES(6,1.79891138141582846636e+09,'local','imported','{"import_id": 5, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0}');
+INSERT INTO "events" VALUES(7,1.7989113814600510597e+09,'local','added a target','{"name": "dose_change", "title": "Dose change", "guideline": "Was a dose changed?"}');
+INSERT INTO "events" VALUES(8,1.79891138148279476158e+09,'local','changed a setting','{"name": "overlap", "value": {"people": 2, "double_share": 0.0}}');
+INSERT INTO "events" VALUES(9,1.79891138157823061941e+09,'local','retired a target','{"target": "dose_change", "retired": true}');
+INSERT INTO "events" VALUES(10,1.79891138184398317336e+09,'local','loaded a reference','{"name": "table.csv"}');
+INSERT INTO "events" VALUES(11,1.79891140446909379964e+09,'local','started a check','{"drug": "metformin", "seed": 0, "people": 1, "size": 2}');
+INSERT INTO "events" VALUES(12,1.79891140477225136757e+09,'local','connected a reader','{"name": "mock", "model": "mock-7b", "consented_host": null}');
+INSERT INTO "events" VALUES(13,1.7989114062429971695e+09,'local','chose a reader','{"name": "mock"}');
+INSERT INTO "events" VALUES(14,1.79891140802269077305e+09,'local','added an account','{"name": "ada", "role": "admin"}');
+INSERT INTO "events" VALUES(15,1.7989114080520172119e+09,'local','added an account','{"name": "ann", "role": "annotator"}');
+INSERT INTO "events" VALUES(16,1.79891140805335688593e+09,'local','invited','{"name": "ann"}');
 CREATE TABLE forgotten_members (
 	source_id INTEGER NOT NULL, 
 	"key" TEXT NOT NULL, 
 	CONSTRAINT pk_forgotten_members PRIMARY KEY (source_id, "key"), 
 	CONSTRAINT fk_forgotten_members_source_id FOREIGN KEY(source_id) REFERENCES sources (id) ON DELETE CASCADE
 );
-INSERT INTO "forgotten_members" VALUES(2,'69b3d03c2e5eb945a076f760');
-INSERT INTO "forgotten_members" VALUES(2,'f525f96291394695e61426da');
+INSERT INTO "forgotten_members" VALUES(2,'f8bd08a381ba0711f02a330c');
+INSERT INTO "forgotten_members" VALUES(2,'fba669cb8b1dcbcf17952ce2');
 CREATE TABLE forgotten_words (
 	"key" TEXT NOT NULL, 
 	words JSON NOT NULL, 
 	CONSTRAINT pk_forgotten_words PRIMARY KEY ("key")
 );
-INSERT INTO "forgotten_words" VALUES('6bc0039debf069dd4492e720','["32cfde6eb94d760f98a4dec129b50c4c", 1]');
-INSERT INTO "forgotten_words" VALUES('3a6a5c1ef9bbb6b606f31c9d','["53e882d1c515508ea8df1ce7cadf281f", 1]');
-INSERT INTO "forgotten_words" VALUES('16ab4b242f0d15ad67569df3','[]');
-INSERT INTO "forgotten_words" VALUES('0b1836325d63fa8623e15ea0','[]');
+INSERT INTO "forgotten_words" VALUES('e135fb1909c494256b73248d','["febab529a2780732c110eb40d019a2b6", 1]');
+INSERT INTO "forgotten_words" VALUES('ca004d99df7b7a55d2f78e2a','["b68254a120ab72f23b27706b74aa259b", 1]');
+INSERT INTO "forgotten_words" VALUES('cc161cc9abf62d8fcd7b526b','[]');
+INSERT INTO "forgotten_words" VALUES('e6ca5d96e179c74a7710ffa5','[]');
 CREATE TABLE imports (
 	id INTEGER NOT NULL, 
 	description TEXT NOT NULL, 
@@ -148,11 +150,11 @@ CREATE TABLE imports (
 	summary JSON, unsettled JSON, withdrawn BOOLEAN, 
 	CONSTRAINT pk_imports PRIMARY KEY (id)
 );
-INSERT INTO "imports" VALUES(1,'records','local',1.79890986747479438784e+09,1,3,'{"import_id": 1, "new_posts": 3, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 2, "labels": 4, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
-INSERT INTO "imports" VALUES(2,'records','local',1.79890986922523283958e+09,4,5,'{"import_id": 2, "new_posts": 2, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["other"], "files": [], "options": ""}',NULL,NULL);
-INSERT INTO "imports" VALUES(3,'records','local',1.79890986957245612148e+09,6,5,'{"import_id": 3, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
-INSERT INTO "imports" VALUES(4,'members','local',1.79890987022916030882e+09,6,5,'{"import_id": 4, "new_posts": 0, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
-INSERT INTO "imports" VALUES(5,'records','local',1.79890987878055477137e+09,6,5,'{"import_id": 5, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
+INSERT INTO "imports" VALUES(1,'records','local',1.79891137663940453529e+09,1,3,'{"import_id": 1, "new_posts": 3, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 2, "labels": 4, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
+INSERT INTO "imports" VALUES(2,'records','local',1.79891137814918875698e+09,4,5,'{"import_id": 2, "new_posts": 2, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["other"], "files": [], "options": ""}',NULL,NULL);
+INSERT INTO "imports" VALUES(3,'records','local',1.79891137830048799522e+09,6,5,'{"import_id": 3, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
+INSERT INTO "imports" VALUES(4,'members','local',1.79891137858391046526e+09,6,5,'{"import_id": 4, "new_posts": 0, "known_posts": 0, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 1, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
+INSERT INTO "imports" VALUES(5,'records','local',1.79891138127113914485e+09,6,5,'{"import_id": 5, "new_posts": 0, "known_posts": 1, "differing_texts": 0, "updated_posts": 0, "updated_thanks": 0, "forgotten_posts": 0, "drug_tags": 0, "labels": 0, "conflicting_labels": 0, "spans": 0, "links": 0, "other_relations": 0, "decisions": 0, "problem_rows": 0, "sources": ["forum"], "files": [], "options": ""}',NULL,NULL);
 CREATE TABLE label_holdings (
 	row_id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -178,14 +180,14 @@ CREATE TABLE labels (
 	CONSTRAINT fk_labels_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_labels_target_id FOREIGN KEY(target_id) REFERENCES targets (id) ON DELETE CASCADE
 );
-INSERT INTO "labels" VALUES(1,1,1,1,'yes',NULL,NULL,NULL,1.79890986795061278346e+09,1);
-INSERT INTO "labels" VALUES(2,1,1,2,'no',NULL,NULL,NULL,1.79890986795061445235e+09,1);
-INSERT INTO "labels" VALUES(3,2,1,1,'unsure',NULL,NULL,NULL,1.79890986795061945911e+09,1);
-INSERT INTO "labels" VALUES(4,2,2,1,'yes',NULL,NULL,NULL,1.79890986795062041278e+09,1);
-INSERT INTO "labels" VALUES(5,2,3,2,'no',NULL,NULL,NULL,1798909879.39186,NULL);
-INSERT INTO "labels" VALUES(6,2,3,2,'skip',NULL,NULL,NULL,1.7989098794480874538e+09,NULL);
-INSERT INTO "labels" VALUES(7,2,3,2,NULL,NULL,NULL,NULL,1.7989098794903903007e+09,NULL);
-INSERT INTO "labels" VALUES(8,2,3,2,'yes',NULL,NULL,NULL,1.79890987954107069973e+09,NULL);
+INSERT INTO "labels" VALUES(1,1,1,1,'yes',NULL,NULL,NULL,1.79891137680459451677e+09,1);
+INSERT INTO "labels" VALUES(2,1,1,2,'no',NULL,NULL,NULL,1.79891137680459570888e+09,1);
+INSERT INTO "labels" VALUES(3,2,1,1,'unsure',NULL,NULL,NULL,1.79891137680459856987e+09,1);
+INSERT INTO "labels" VALUES(4,2,2,1,'yes',NULL,NULL,NULL,1.79891137680459904666e+09,1);
+INSERT INTO "labels" VALUES(5,2,3,2,'no',NULL,NULL,NULL,1.79891138150803089144e+09,NULL);
+INSERT INTO "labels" VALUES(6,2,3,2,'skip',NULL,NULL,NULL,1.79891138152711963652e+09,NULL);
+INSERT INTO "labels" VALUES(7,2,3,2,NULL,NULL,NULL,NULL,1.7989113815472064018e+09,NULL);
+INSERT INTO "labels" VALUES(8,2,3,2,'yes',NULL,NULL,NULL,1.79891138156035423284e+09,NULL);
 CREATE TABLE link_holdings (
 	row_id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -202,13 +204,13 @@ CREATE TABLE "links" (
 	created_at FLOAT NOT NULL, 
 	removed_at FLOAT, 
 	import_id INTEGER, 
-	CONSTRAINT fk_links_to_span_id FOREIGN KEY(to_span_id) REFERENCES spans (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_links_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_links_from_span_id FOREIGN KEY(from_span_id) REFERENCES spans (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_links_to_span_id FOREIGN KEY(to_span_id) REFERENCES spans (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_links_import_id FOREIGN KEY(import_id) REFERENCES imports (id) ON DELETE CASCADE
 );
-INSERT INTO "links" VALUES(1,1,2,1,1.79890986854901266094e+09,NULL,NULL);
-INSERT INTO "links" VALUES(2,3,1,1,1.79890986869216632838e+09,NULL,NULL);
+INSERT INTO "links" VALUES(1,1,2,1,1.79891137707306694986e+09,NULL,NULL);
+INSERT INTO "links" VALUES(2,3,1,1,1.79891137712941861148e+09,NULL,NULL);
 CREATE TABLE member_thanks_changes (
 	import_id INTEGER NOT NULL, 
 	member_id INTEGER NOT NULL, 
@@ -229,8 +231,8 @@ CREATE TABLE members (
 	CONSTRAINT fk_members_source_id FOREIGN KEY(source_id) REFERENCES sources (id) ON DELETE CASCADE, 
 	CONSTRAINT uq_members_source_id_key UNIQUE (source_id, "key")
 );
-INSERT INTO "members" VALUES(1,1,'604b651aa6e5b4b243014d4b','slate-kestrel-1',NULL,'695add17cb4359442605a5aed8ead83a',1);
-INSERT INTO "members" VALUES(2,1,'6fc64ecf7f58d4a40514df2d','ivory-quail-2',12,'dbc048c5321cf55a1d4495a448e9f928',1);
+INSERT INTO "members" VALUES(1,1,'3ac05e8f45d7b93f012d0fe2','teal-oriole-1',NULL,'592cb93b463705fd41c2ed51695a3e5a',1);
+INSERT INTO "members" VALUES(2,1,'72c97b0d59a1d93445d65c9c','sand-oriole-2',12,'2c4b519f12fb7ce1f9dc3e5768c4464c',1);
 CREATE TABLE notes (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	post_id INTEGER NOT NULL, 
@@ -242,7 +244,7 @@ CREATE TABLE notes (
 	CONSTRAINT fk_notes_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_notes_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE
 );
-INSERT INTO "notes" VALUES(1,1,1,'Or the illness?',1,1.79890987971920251848e+09,NULL);
+INSERT INTO "notes" VALUES(1,1,1,'Or the illness?',1,1.79891138160420823097e+09,NULL);
 CREATE TABLE post_holdings (
 	post_id INTEGER NOT NULL, 
 	import_id INTEGER NOT NULL, 
@@ -256,7 +258,7 @@ CREATE TABLE post_holdings (
 ;
 INSERT INTO "post_holdings" VALUES(1,1,NULL);
 INSERT INTO "post_holdings" VALUES(1,5,'{"key": "007", "thread": "1e3", "title": "Week two \ud83d\ude29", "drugs": []}');
-INSERT INTO "post_holdings" VALUES(3,1,'{"key": "-1", "thanks": 0, "thread": "None", "member": ["6fc64ecf7f58d4a40514df2d", "ivory-quail-2", "dbc048c5321cf55a1d4495a448e9f928", 1], "drugs": []}');
+INSERT INTO "post_holdings" VALUES(3,1,'{"key": "-1", "thanks": 0, "thread": "None", "member": ["72c97b0d59a1d93445d65c9c", "sand-oriole-2", "2c4b519f12fb7ce1f9dc3e5768c4464c", 1], "drugs": []}');
 INSERT INTO "post_holdings" VALUES(3,3,'{"thanks": 4, "key": "-1", "thread": "None", "drugs": []}');
 CREATE TABLE posts (
 	id INTEGER NOT NULL, 
@@ -291,7 +293,17 @@ CREATE TABLE published (
 	member_id INTEGER NOT NULL, 
 	revision TEXT NOT NULL
 );
-INSERT INTO "published" VALUES(5,5,4,3,'af605a040c7b2d5c');
+INSERT INTO "published" VALUES(5,5,4,3,'323b1532b7329a9b');
+CREATE TABLE readers (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	name TEXT, 
+	server JSON, 
+	consented_host TEXT, 
+	in_use BOOLEAN NOT NULL, 
+	created_at FLOAT NOT NULL, 
+	CONSTRAINT uq_readers_name UNIQUE (name)
+);
+INSERT INTO "readers" VALUES(1,'mock','{"url": "http://127.0.0.1:42779/v1", "model": "mock-7b", "concurrency": 4, "per_minute": null, "options": {}}',NULL,1,1.79891140477150940899e+09);
 CREATE TABLE reference_listings (
 	id INTEGER NOT NULL, 
 	table_id INTEGER NOT NULL, 
@@ -310,13 +322,34 @@ CREATE TABLE reference_tables (
 	created_at FLOAT NOT NULL, 
 	CONSTRAINT uq_reference_tables_name UNIQUE (name)
 );
-INSERT INTO "reference_tables" VALUES(1,'table.csv','3bd0879b01155af8','local',1.79890988065611362456e+09);
+INSERT INTO "reference_tables" VALUES(1,'table.csv','3bd0879b01155af8','local',1.7989113818329415321e+09);
+CREATE TABLE second_readings (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	reader_id INTEGER NOT NULL, 
+	post_id INTEGER, 
+	sample TEXT, 
+	outcome TEXT NOT NULL, 
+	findings TEXT, 
+	dropped INTEGER NOT NULL, 
+	prompt_version TEXT, 
+	prompt_tokens INTEGER, 
+	completion_tokens INTEGER, 
+	seconds FLOAT, 
+	created_at FLOAT NOT NULL, 
+	CONSTRAINT fk_second_readings_reader_id FOREIGN KEY(reader_id) REFERENCES readers (id) ON DELETE CASCADE, 
+	CONSTRAINT fk_second_readings_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE, 
+	CONSTRAINT uq_second_readings_reader_id_post_id UNIQUE (reader_id, post_id), 
+	CONSTRAINT uq_second_readings_reader_id_sample UNIQUE (reader_id, sample)
+);
+INSERT INTO "second_readings" VALUES(1,1,2,NULL,'read','{"found":[],"taken":[]}',1,'c8d0d3a3',1000,50,2.11706682000112778041e-01,1.79891140612030625339e+09);
+INSERT INTO "second_readings" VALUES(2,1,1,NULL,'read','{"found":[{"start":69,"quote":"cramps","kind":"effect","concept":"muscle cramps"}],"taken":[]}',0,'c8d0d3a3',1000,50,5.06609334000131639186e-01,1.79891140615705871579e+09);
+INSERT INTO "second_readings" VALUES(3,1,5,NULL,'read','{"found":[],"taken":[]}',1,'c8d0d3a3',1000,50,2.20305812999868066981e-01,1.79891140615706014629e+09);
 CREATE TABLE settings (
 	name TEXT NOT NULL, 
 	value JSON NOT NULL, 
 	CONSTRAINT pk_settings PRIMARY KEY (name)
 );
-INSERT INTO "settings" VALUES('pseudonym_key','"e7c32d3d21a13ee4987dea31638b32d896823c6d13229c84664d20eae37233ef"');
+INSERT INTO "settings" VALUES('pseudonym_key','"11b5c8cfe7b4ee928092d6c64dfb5bbbbfe668c51c759b4aefc9549b4440f2f9"');
 INSERT INTO "settings" VALUES('unfinished_erasure','false');
 INSERT INTO "settings" VALUES('overlap','{"people": 2, "double_share": 0.0}');
 CREATE TABLE sign_in_attempts (
@@ -326,7 +359,7 @@ CREATE TABLE sign_in_attempts (
 	created_at FLOAT NOT NULL, 
 	CONSTRAINT pk_sign_in_attempts PRIMARY KEY (id)
 );
-INSERT INTO "sign_in_attempts" VALUES(1,'6382','',1.79890999914891552922e+09);
+INSERT INTO "sign_in_attempts" VALUES(1,'6382','',1.7989114100223786831e+09);
 CREATE TABLE signal_reviews (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	drug TEXT NOT NULL, 
@@ -338,7 +371,7 @@ CREATE TABLE signal_reviews (
 	created_at FLOAT NOT NULL, 
 	CONSTRAINT ck_signal_reviews_verdict CHECK (verdict IN ('confirmed', 'dismissed', 'open'))
 );
-INSERT INTO "signal_reviews" VALUES(1,'metformin','muscle cramps','dismissed','One report.',1,'local',1.79890992748269486429e+09);
+INSERT INTO "signal_reviews" VALUES(1,'metformin','muscle cramps','dismissed','One report.',1,'local',1.79891140422014665601e+09);
 CREATE TABLE sources (
 	id INTEGER NOT NULL, 
 	name TEXT NOT NULL, 
@@ -374,13 +407,13 @@ CREATE TABLE spans (
 	CONSTRAINT fk_spans_import_id FOREIGN KEY(import_id) REFERENCES imports (id) ON DELETE CASCADE, 
 	CONSTRAINT fk_spans_post_id FOREIGN KEY(post_id) REFERENCES posts (id) ON DELETE CASCADE
 );
-INSERT INTO "spans" VALUES(1,1,1,62,75,'effect',NULL,'drawn',1.79890986837311196329e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(2,1,1,37,46,'drug',NULL,'drawn',1.79890986844740438459e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(3,2,1,15,26,'coping_helped',NULL,'drawn',1.79890986866696310042e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(4,1,2,62,75,'effect',NULL,'drawn',1.79890986878126668928e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(5,1,2,20,36,'effect',NULL,'drawn',1.79890986887196183208e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(6,1,2,0,4,'drug',NULL,'rejected',1.79890986893636035913e+09,NULL,NULL);
-INSERT INTO "spans" VALUES(7,1,2,83,87,'effect',NULL,'drawn',1.79890986902794528011e+09,1.79890986904853367807e+09,NULL);
+INSERT INTO "spans" VALUES(1,1,1,62,75,'effect',NULL,'drawn',1.79891137699962711327e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(2,1,1,37,46,'drug',NULL,'drawn',1.79891137706055450435e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(3,2,1,15,26,'coping_helped',NULL,'drawn',1.79891137710457372665e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(4,1,2,62,75,'effect',NULL,'drawn',1.79891137714889884002e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(5,1,2,20,36,'effect',NULL,'drawn',1.79891137719108819966e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(6,1,2,0,4,'drug',NULL,'rejected',1.79891137801617598526e+09,NULL,NULL);
+INSERT INTO "spans" VALUES(7,1,2,83,87,'effect',NULL,'drawn',1.79891137806639695166e+09,1.79891137808276844025e+09,NULL);
 CREATE TABLE targets (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	name TEXT NOT NULL, 
@@ -425,8 +458,8 @@ CREATE TABLE tokens (
 	CONSTRAINT ck_tokens_purpose CHECK (purpose IN ('sign-in', 'invitation')), 
 	CONSTRAINT fk_tokens_annotator_id FOREIGN KEY(annotator_id) REFERENCES annotators (id) ON DELETE CASCADE
 );
-INSERT INTO "tokens" VALUES('0a77a8a380703cad9a29713355106f0f552b8ef6af99e61545447e3713caae2c',1,'invitation',1.79951473039741492278e+09);
-INSERT INTO "tokens" VALUES('49251b0951cb97a961dd41f0333c24320c33e31676640b9bc1bce880c58aae5d',4,'sign-in',1.80150199818243026729e+09);
+INSERT INTO "tokens" VALUES('5ef3db4acbdf5adf99609c29787c1bbefe9dd2528642b3fb335b243020e81240',1,'invitation',1.79951620806710338592e+09);
+INSERT INTO "tokens" VALUES('721903709add6339390ef65ca696ae5847fac42aeb030baa7fa9b95ac54374c1',4,'sign-in',1.80150341000440883639e+09);
 CREATE TABLE word_edits (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	kind TEXT NOT NULL, 
@@ -435,7 +468,7 @@ CREATE TABLE word_edits (
 	edited_by TEXT NOT NULL, 
 	created_at FLOAT NOT NULL
 );
-INSERT INTO "word_edits" VALUES(1,'effect','wobbly head','dizziness','local',1.79890988086779284472e+09);
+INSERT INTO "word_edits" VALUES(1,'effect','wobbly head','dizziness','local',1.79891138191316127779e+09);
 CREATE INDEX ix_reference_listings_table_id ON reference_listings (table_id);
 CREATE INDEX ix_tokens_annotator_id ON tokens (annotator_id);
 CREATE INDEX ix_member_thanks_changes_member_id ON member_thanks_changes (member_id);
@@ -453,8 +486,8 @@ CREATE INDEX ix_post_holdings_import_id ON post_holdings (import_id);
 CREATE INDEX ix_label_holdings_import_id ON label_holdings (import_id);
 CREATE INDEX ix_span_holdings_import_id ON span_holdings (import_id);
 CREATE INDEX ix_links_from_span_id ON links (from_span_id);
-CREATE INDEX ix_links_removed_at ON links (removed_at);
 CREATE INDEX ix_links_to_span_id ON links (to_span_id);
+CREATE INDEX ix_links_removed_at ON links (removed_at);
 CREATE INDEX ix_links_import_id ON links (import_id);
 CREATE INDEX ix_link_holdings_import_id ON link_holdings (import_id);
 CREATE INDEX ix_decisions_post_id ON decisions (post_id);
@@ -464,6 +497,8 @@ CREATE INDEX ix_check_members_member_id ON check_members (member_id);
 CREATE INDEX ix_check_members_thread_id ON check_members (thread_id);
 CREATE INDEX ix_check_members_check_id_position ON check_members (check_id, position);
 CREATE INDEX ix_check_answers_check_member_id ON check_answers (check_member_id);
+CREATE INDEX ix_second_readings_reader_id ON second_readings (reader_id);
+CREATE INDEX ix_second_readings_post_id ON second_readings (post_id);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('targets',3);
 INSERT INTO "sqlite_sequence" VALUES('links',2);
@@ -477,6 +512,8 @@ INSERT INTO "sqlite_sequence" VALUES('signal_reviews',1);
 INSERT INTO "sqlite_sequence" VALUES('checks',1);
 INSERT INTO "sqlite_sequence" VALUES('check_members',2);
 INSERT INTO "sqlite_sequence" VALUES('check_answers',1);
+INSERT INTO "sqlite_sequence" VALUES('readers',1);
+INSERT INTO "sqlite_sequence" VALUES('second_readings',3);
 CREATE VIRTUAL TABLE post_search USING fts5(text, content = 'posts', content_rowid = 'id', tokenize = 'porter unicode61 remove_diacritics 2');
 INSERT INTO post_search (post_search) VALUES ('rebuild');
 COMMIT;
