@@ -111,7 +111,7 @@ def with_blind_spot(forum: Sequence[Member], effect: str, rng: np.random.Generat
 
 def simulate(pool: Sequence[Member], size: int, rounds: int, draws: int = 2000) -> None:
     rng = np.random.default_rng(size)
-    covered, by_model, needed = defaultdict(list), defaultdict(list), defaultdict(list)
+    covered, by_model, needed, errors = (defaultdict(list) for _ in range(4))
 
     def holds(estimate: Estimate | None, truth: float) -> bool:
         return estimate is not None and estimate.low - 1e-9 <= truth <= estimate.high + 1e-9
@@ -137,6 +137,7 @@ def simulate(pool: Sequence[Member], size: int, rounds: int, draws: int = 2000) 
                 by_model[band].append(
                     holds(wilson(sample.verdicts(effect)[0], model_takers), share)
                 )
+                errors[band].append(100 * (estimate.value - share))
                 needed[band].append((estimate.high - estimate.low, share, takers))
         effect = str(rng.choice([e for e, share in shares.items() if share >= 0.01]))
         blind = checked(with_blind_spot(forum, effect, rng), size, rng, draws)
@@ -149,6 +150,7 @@ def simulate(pool: Sequence[Member], size: int, rounds: int, draws: int = 2000) 
         if needed[name]:
             plain = np.median([plain_sample_for(*each, rng) for each in needed[name]])
             line += f"; the model alone {np.mean(by_model[name]):.0%}"
+            line += f"; mean error {np.mean(errors[name]):+.2f} points"
             line += f"; a plain sample needs {plain:,.0f} ({plain / size:.1f} times)"
         print(line, flush=True)
 

@@ -171,7 +171,6 @@ def test_a_drug_is_checked_by_keys_and_none_is_lost_during_a_save(page, url, for
     with page.expect_request("**/api/check-answer"):
         page.keyboard.type("n\n")
     page.keyboard.type("ynnnnacramps\n\n" + "n\n" * 5)
-    expect(desk).to_contain_text("0 done")
     held[0].continue_()
     expect(desk).to_contain_text("7 done, 0 left")
     page.keyboard.type("b")

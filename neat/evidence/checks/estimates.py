@@ -6,8 +6,8 @@ predictions. With every member checked, nothing is left to predict and the figur
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,10 @@ DRAWS = 2000
 # What is assumed before any answer. Each is worth a member or two, so answers soon outweigh it.
 _RIGHT_AT_LEVEL = np.array([0, 0.05, 0.25, 0.5, 0.8])
 _TAKES_IN_STRATUM = np.array([0.9, 0.9, 0.8, 0.75, 0.4, 0.2, 0.2])
-_PRIOR_MEMBERS = 1.5
 _SPREAD_OF_EFFECTS = 1.5  # in log-odds
-_PRIOR_MISSES = 1.0
-_PRIOR_CHECKED = {Level.NOTHING: 1, Level.NAMED: 10}
-_PRIOR_EXPECTED_MISSES = {Level.NOTHING: 0.01, Level.NAMED: 0.1}
+_UNSEEN_MISSES = 0.5  # Jeffreys' prior for a count
+# Added to the checked members and to their expected misses, for when there are hardly any.
+_MISSES_AT_LEVEL = {Level.NOTHING: (1, 0.01), Level.NAMED: (10, 0.05)}
 
 
 class Overall(NamedTuple):
@@ -66,7 +65,8 @@ class Population:
 
 
 class _Counts(NamedTuple):
-    checked: np.ndarray  # by effect, stratum and level
+    everybody: np.ndarray  # by effect, stratum and level
+    checked: np.ndarray
     reporting: np.ndarray  # those of them who report the effect
     takers: np.ndarray  # by stratum
 
@@ -79,8 +79,8 @@ class Sample:
         added = {effect for answer in answers for effect in answer.effects}
         self.effects = [*population.effects, *sorted(added.difference(population.effects))]
         self._number = {effect: at for at, effect in enumerate(self.effects)}
-        self._everybody = population.cells(len(population), len(self.effects))
-        reporting, takers = np.zeros(self._everybody.shape), np.zeros(len(Stratum))
+        everybody = population.cells(len(population), len(self.effects))
+        reporting, takers = np.zeros(everybody.shape), np.zeros(len(Stratum))
         for stratum, levels, answer in zip(
             population.strata, population.levels, answers, strict=False
         ):
@@ -88,7 +88,7 @@ class Sample:
             for effect in answer.effects:
                 reporting[self._number[effect], stratum, levels.get(effect, Level.NOTHING)] += 1
         checked = population.cells(len(answers), len(self.effects))
-        self._counts = _Counts(checked, reporting, takers)
+        self._counts = _Counts(everybody, checked, reporting, takers)
 
     def verdicts(self, effect: str) -> tuple[int, int, int, int]:
         """The members whom the reader counts, and the confirmed, rejected and added among the
@@ -97,7 +97,7 @@ class Sample:
         checked, reporting = self._counts.checked[at], self._counts.reporting[at]
         confirmed = int(reporting[:, counted].sum())
         return (
-            int(self._everybody[at, :, counted].sum()),
+            int(self._counts.everybody[at, :, counted].sum()),
             confirmed,
             int(checked[:, counted].sum()) - confirmed,
             int(reporting.sum()) - confirmed,
@@ -110,16 +110,13 @@ class Sample:
     def checks_for(self, effect: str, width: float) -> int:
         """About how many members must be checked, in all, for the share's interval to be this
         narrow, if further answers are like those so far."""
-        at, (checked, reporting, takers) = self._number[effect], self._counts
-        rates = (reporting + 0.5 * _RIGHT_AT_LEVEL) / (checked + 0.5)
-        rates[at] = self._rates(at, self._counts, np.random.default_rng(0)).mean(axis=0)
-        members = checked[at].sum(axis=1)
-        taking = (takers + _PRIOR_MEMBERS * _TAKES_IN_STRATUM) / (members + _PRIOR_MEMBERS)
+        at, counts = self._number[effect], self._counts
+        rates = counts.reporting / np.maximum(counts.checked, 1)
+        rates[at] = _mean_rates(at, counts)
 
         def is_enough(size: int) -> bool:
-            more = self._population.cells(size, len(self.effects)) - checked
-            expected = reporting + more * rates, takers + more[at].sum(axis=1) * taking
-            share = self._share(at, _Counts(checked + more, *expected))
+            checked = self._population.cells(size, len(self.effects))
+            share = self._share(at, _expected(at, counts, checked, rates))
             return share is None or share.high - share.low <= width
 
         sizes = range(len(self._answers), len(self._population))
@@ -127,54 +124,32 @@ class Sample:
 
     def _share(self, at: int, counts: _Counts) -> Estimate | None:
         rng = np.random.default_rng(0)
-        unchecked = self._everybody[at] - counts.checked[at]
-        predicted = rng.binomial(unchecked, self._rates(at, counts, rng)).sum(axis=2)
+        unchecked = counts.everybody[at] - counts.checked[at]
+        predicted = rng.binomial(unchecked, _drawn_rates(at, counts, rng, self._draws)).sum(axis=2)
         members, reporting = counts.checked[at].sum(axis=1), counts.reporting[at].sum(axis=1)
         # Those who report it are takers. Of the others, only some are.
         silent = np.maximum(counts.takers - reporting, 0)
         taking = rng.beta(
-            silent + _PRIOR_MEMBERS * _TAKES_IN_STRATUM,
-            members - counts.takers + _PRIOR_MEMBERS * (1 - _TAKES_IN_STRATUM),
+            silent + _TAKES_IN_STRATUM,
+            members - counts.takers + 1 - _TAKES_IN_STRATUM,
             predicted.shape,
         )
         others = (silent + rng.binomial(unchecked.sum(axis=1) - predicted, taking)).sum(axis=1)
         with_effect = (reporting + predicted).sum(axis=1)
-        return self._ratio(with_effect, with_effect + others)
-
-    def _rates(self, at: int, counts: _Counts, rng: np.random.Generator) -> np.ndarray:
-        """Draws of how often the effect is truly reported, by stratum and level.
-
-        An effect has few answers of its own in each, so it starts from what holds for all effects.
-        """
-        checked, reporting = counts.checked[at], counts.reporting[at]
-        all_checked, all_reporting = counts.checked.sum(axis=0), counts.reporting.sum(axis=0)
-        usual = (all_reporting + 2 * _RIGHT_AT_LEVEL) / (all_checked + 2)
-        # The reader does better or worse than usual on this effect, in all its strata at once.
-        odds = usual / (1 - usual) * rng.lognormal(0, _SPREAD_OF_EFFECTS, (self._draws, 1, 1))
-        expected = odds / (1 + odds)
-        weight = np.full(expected.shape, _PRIOR_MEMBERS)
-        for level in (Level.NOTHING, Level.NAMED):
-            # All effects' misses say in which strata misses lie, but only this effect's own say
-            # how many it has. The reader may be blind to just this one.
-            where = rng.gamma(all_reporting[:, level] + 0.5, size=expected.shape[:2])
-            where /= all_checked[:, level] + _PRIOR_CHECKED[level]
-            factor = rng.gamma(reporting[:, level].sum() + 0.5, size=self._draws)
-            factor /= where @ checked[:, level] + _PRIOR_EXPECTED_MISSES[level]
-            expected[:, :, level] = np.clip(where * factor[:, None], 1e-9, 0.8)
-            weight[:, :, level] = _PRIOR_MISSES / expected[:, :, level]
-        rates, left = np.zeros(expected.shape), self._everybody[at] > checked
-        rates[:, left] = rng.beta(
-            (reporting + weight * expected)[:, left],
-            (checked - reporting + weight * (1 - expected))[:, left],
-        )
-        return rates
+        # The draws allow for a miss that the sample did not catch. In the value, that allowance
+        # would double a rare effect's share.
+        value = reporting.sum() + (unchecked * _mean_rates(at, counts)).sum()
+        takers = counts.takers.sum() + unchecked.sum(axis=1) @ _taking(at, counts)
+        return self._ratio((value, max(takers, value)), (with_effect, with_effect + others))
 
     def overall(self) -> Overall:
-        """By a Bayesian bootstrap of whole members, since one member's errors go together."""
+        """Stratified estimates, with intervals from a Bayesian bootstrap of whole members, since
+        one member's errors go together."""
         rng, population = np.random.default_rng(0), self._population
-        totals = np.zeros((len(Stratum), self._draws, len(_Tallied._fields)))
         tallied = [_tallied(*each) for each in zip(population.levels, self._answers, strict=False)]
         checked = np.array(tallied, dtype=np.int64).reshape(-1, len(_Tallied._fields))
+        values = np.zeros((len(Stratum), checked.shape[1]))
+        draws = np.zeros((len(Stratum), self._draws, checked.shape[1]))
         for stratum, size in enumerate(np.bincount(population.strata)):
             own = checked[population.strata[: len(checked)] == stratum]
             kinds, seen = np.unique(own, axis=0, return_counts=True)
@@ -182,28 +157,99 @@ class Sample:
             weights = np.array([*seen, *unseen.values()])
             # At a total of n - 2, a mean varies as much as sampling theory says that it does.
             weights *= max(len(own) - 2, 1) / weights.sum()
-            shares = rng.dirichlet(weights, self._draws)
-            predicted = rng.multinomial(size - len(own), shares)
-            totals[stratum] = own.sum(axis=0) + predicted @ np.vstack([kinds, list(unseen)])
-        takers, reporting, right, false, missed = totals.sum(axis=0).T
-        counted = population.strata <= Stratum.TAKES
-        right_takers = totals[: Stratum.TAKES + 1, :, 0].sum(axis=0)
-        return Overall(
-            self._estimate(takers),
-            self._ratio(reporting, takers),
-            self._ratio(right, right + false),
-            self._ratio(right, right + missed),
-            self._ratio(right_takers, np.full(self._draws, counted.sum())),
-            self._ratio(right_takers, takers),
+            predicted = rng.multinomial(size - len(own), rng.dirichlet(weights, self._draws))
+            draws[stratum] = own.sum(axis=0) + predicted @ np.vstack([kinds, list(unseen)])
+            values[stratum] = (
+                size * own.sum(axis=0) / len(own) if len(own) else draws[stratum].mean(axis=0)
+            )
+        model_takers = int((population.strata <= Stratum.TAKES).sum())
+        takers, *shares = map(self._ratio, *(_fractions(t, model_takers) for t in (values, draws)))
+        assert takers
+        return Overall(takers, *shares)
+
+    def _ratio(self, value: Sequence[float], draws: Sequence[np.ndarray]) -> Estimate | None:
+        """Each is a numerator and a denominator."""
+        part, whole = draws
+        if not value[1] or not whole.any():
+            return None
+        ratio = float(value[0] / value[1])
+        low, high = np.quantile(part[whole > 0] / whole[whole > 0], [0.025, 0.975]).tolist()
+        return Estimate(ratio, min(low, ratio), max(high, ratio), len(self._answers))
+
+
+def _taking(at: int, counts: _Counts) -> np.ndarray:
+    """By stratum, the share who take the drug."""
+    members = counts.checked[at].sum(axis=1)
+    return np.where(members, counts.takers / np.maximum(members, 1), _TAKES_IN_STRATUM)
+
+
+def _expected(at: int, counts: _Counts, checked: np.ndarray, rates: np.ndarray) -> _Counts:
+    """The counts to expect once these members are checked."""
+    more = checked - counts.checked
+    takers = counts.takers + more[at].sum(axis=1) * _taking(at, counts)
+    return _Counts(counts.everybody, checked, counts.reporting + more * rates, takers)
+
+
+def _prior_rates(
+    at: int, counts: _Counts, count: Callable[[Any], np.ndarray], luck: Any, unseen: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often an effect may be truly reported, by draw, stratum and level, and how many members
+    that guess is worth. An effect has few answers in each, so all effects inform the guess.
+
+    `count` gives draws of a count's expectation, and `luck` of a factor on the odds.
+    """
+    checked, reporting = counts.checked[at], counts.reporting[at]
+    all_checked, all_reporting = counts.checked.sum(axis=0), counts.reporting.sum(axis=0)
+    usual = (all_reporting + 2 * _RIGHT_AT_LEVEL) / (all_checked + 2)
+    found = np.s_[:, Level.POSSIBLE :]
+    lead = (reporting - checked * usual)[found].sum() / (checked[found].sum() + 2)
+    own = np.clip(usual + lead, 0.05, 0.95)
+    rates = own * luck / (own * luck + 1 - own)
+    weights = np.ones(rates.shape)
+    for level, (prior_checked, prior_misses) in _MISSES_AT_LEVEL.items():
+        # All effects' misses say in which strata misses lie, but only this effect's own say how
+        # many it has. The reader may be blind to just this one.
+        where = count(all_reporting[:, level] + 0.5) / (all_checked[:, level] + prior_checked)
+        factor = count(reporting[:, level].sum() + unseen) / (
+            where @ checked[:, level] + prior_misses
         )
+        rates[:, :, level] = np.clip(where * factor[:, None], 1e-9, 0.8)
+        weights[:, :, level] = 1 / rates[:, :, level]  # as many as hold one miss
+    return rates, weights
 
-    def _ratio(self, part: np.ndarray, whole: np.ndarray) -> Estimate | None:
-        defined = whole > 0
-        return self._estimate(part[defined] / whole[defined]) if defined.mean() > 0.5 else None
 
-    def _estimate(self, draws: np.ndarray) -> Estimate:
-        low, value, high = np.quantile(draws, [0.025, 0.5, 0.975]).tolist()
-        return Estimate(value, low, high, len(self._answers))
+def _mean_rates(at: int, counts: _Counts) -> np.ndarray:
+    (rates,), (weights,) = _prior_rates(at, counts, lambda n: np.array([n]), np.ones((1, 1, 1)), 0)
+    return (counts.reporting[at] + weights * rates) / (counts.checked[at] + weights)
+
+
+def _drawn_rates(at: int, counts: _Counts, rng: np.random.Generator, draws: int) -> np.ndarray:
+    def count(seen: Any) -> np.ndarray:
+        return rng.gamma(seen, size=(draws, *np.shape(seen)))
+
+    luck = rng.lognormal(0, _SPREAD_OF_EFFECTS, (draws, 1, 1))
+    rates, weights = _prior_rates(at, counts, count, luck, _UNSEEN_MISSES)
+    left = counts.everybody[at] > counts.checked[at]
+    checked, reporting = counts.checked[at, left], counts.reporting[at, left]
+    prior, weight = rates[:, left], weights[:, left]
+    rates[:, left] = rng.beta(
+        reporting + weight * prior, checked - reporting + weight * (1 - prior)
+    )
+    return rates
+
+
+def _fractions(totals: np.ndarray, model_takers: int) -> list[tuple[Any, Any]]:
+    """The numerator and denominator of each of `Overall`, from totals of `_Tallied` by stratum."""
+    takers, reporting, right, false, missed = totals.sum(axis=0).T
+    right_takers, one = totals[: Stratum.TAKES + 1].sum(axis=0).T[0], np.ones_like(takers)
+    return [
+        (takers, one),
+        (reporting, takers),
+        (right, right + false),
+        (right, right + missed),
+        (right_takers, model_takers * one),
+        (right_takers, takers),
+    ]
 
 
 class _Tallied(NamedTuple):
@@ -231,7 +277,7 @@ def _unseen_members(stratum: int) -> dict[_Tallied, float]:
             _Tallied(false=1): 0.25,
             _Tallied(1, false=2): 0.25,
             _Tallied(1, 1, right=1): 0.5,
-            _Tallied(1, 1, right=1, missed=2): 0.25,
+            _Tallied(1, 1, right=1, missed=3): 0.25,
         }
     takes = _TAKES_IN_STRATUM[stratum]
-    return {_Tallied(): 1 - takes, _Tallied(1): takes, _Tallied(1, 1, missed=1): 0.3}
+    return {_Tallied(): 1 - takes, _Tallied(1): takes, _Tallied(1, 1, missed=2): 0.35}

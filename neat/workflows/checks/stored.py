@@ -30,6 +30,7 @@ class StoredCheck:
     ) -> None:
         self.row, self.number, self._vocabulary = rows[-1], len(rows), vocabulary
         self.drug: str = self.row.drug
+        self._memory = project.memory
         count = queries.member_count(connection, self.row.id)
         self.drawn = self.row.id, self.row.drawn_at, count, vocabulary.fingerprint
         self.members: list[DrawnMember] = project.memory.get(
@@ -72,8 +73,11 @@ class StoredCheck:
         return answers
 
     def estimator(self) -> Sample:
-        strata, levels = ([m.stratum for m in self.members], [m.levels for m in self.members])
-        return Sample(Population(strata, levels), self.counted)
+        def population() -> Population:
+            return Population([m.stratum for m in self.members], [m.levels for m in self.members])
+
+        kept = self._memory.get(f"population checked for {self.drug}", self.drawn, population)
+        return Sample(kept, self.counted)
 
     def open_for(self, person: str, *, ruling: bool = False) -> list[DrawnMember]:
         """The members who wait for this person's answer, or for a ruling."""

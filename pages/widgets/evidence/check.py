@@ -66,8 +66,8 @@ def _show_start(project: Project, drug: str) -> None:
         "recall on this forum, and shares that are corrected for both."
     )
     st.caption(
-        literal(f"{counted(members, 'member')} wrote about {drug}, or in reply to those who did. ")
-        + ("That is few enough to check them all." if small else "You can add more at any time.")
+        literal(f"{counted(members, 'member')} wrote about {drug}, or in reply to those who did.")
+        + (" That is few enough to check them all." if small else " You can add more at any time.")
     )
     if not project.actor.may_act_as(Role.ANNOTATOR):
         st.info("Nobody has checked this drug yet. An annotator or an admin can.")
