@@ -8,6 +8,10 @@ from neat.evidence.wording import CORRECTED, UNCHECKED, Row, counted, percent, p
 from neat.text.mention_record import NO_CONCEPT
 
 VERDICTS = ("Right", "Wrong", "Missed")
+FEW_SEEN = (
+    "Where few checked members bear on an effect, its share rests on how the model does with the "
+    "other effects. Go by the interval there."
+)
 OTHER_READER = (
     "The reader or its vocabulary has changed since the draw. The corrected shares still hold, "
     "since they rest on people's answers. Precision and recall are those of the earlier reader."
@@ -122,9 +126,9 @@ def effect_rows(effects: Iterable[CheckedEffect]) -> list[Row]:
     return [
         {
             "Side effect": row.effect,
+            **dict(zip(VERDICTS, (row.confirmed, row.rejected, row.added), strict=True)),
             CORRECTED: percent(row.corrected),
             "Model said": _plain_percent(row.model_share),
-            **dict(zip(VERDICTS, (row.confirmed, row.rejected, row.added), strict=True)),
         }
         for row in effects
     ]

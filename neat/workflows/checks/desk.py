@@ -200,7 +200,7 @@ def _to_check(
             for post in posts_to_read(project, member)
         ],
         suggested=suggested,
-        named=sorted(member.levels.keys() - suggested),
+        named=sorted(member.levels.keys() - {*suggested, *NO_CONCEPT}),
         answer=own[-1].answer if own else None,
         answer_id=own[-1].id if own else 0,
         answers=history.latest if ruling else {},

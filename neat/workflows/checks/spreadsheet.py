@@ -15,6 +15,7 @@ from neat.corpus.options import ReadOptions
 from neat.corpus.writers.table import Table
 from neat.errors import NeatError
 from neat.evidence.checks.answers import Answer
+from neat.text.mention_record import UNCODED, UNSPECIFIC
 from neat.workflows.checks.desk import NOTHING_TO_SETTLE, posts_to_read
 from neat.workflows.checks.stored import (
     StoredCheck,
@@ -31,6 +32,11 @@ from neat.workflows.project import Project, Role
 COLUMNS = ("member", "question", "answer", "about", "text")
 TAKES, OTHERS = "takes", "other effects"
 
+_ASKED_OF_ANY = "Do they report it as their own side effect?"
+_ASKED = {
+    UNCODED: "Do they report a side effect that no term fits?",
+    UNSPECIFIC: "Do they report side effects without naming them?",
+}
 _FROM_A_FILE = "file"
 _YES_OR_NO = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
@@ -84,7 +90,7 @@ def write_sample(
         for effect in sorted(
             set(suggested_effects(member)).union(*(a.effects for a in given.values()))
         ):
-            yield [code, effect, None, "yes or no", "Do they report it as their own side effect?"]
+            yield [code, effect, None, "yes or no", _ASKED.get(effect, _ASKED_OF_ANY)]
         yield [
             code,
             OTHERS,

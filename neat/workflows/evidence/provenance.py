@@ -135,8 +135,12 @@ def _accuracy(project: Project, evidence: DrugEvidence) -> list[Row]:
             else (title, "–", "not measured")
             for detail, title in DETAIL_TITLES.items()
         ),
-        ("Reports that a person confirmed", "This drug", f"{confirmed:,} of {reports:,}"),
+        ("Reports that a person marked", "This drug", f"{confirmed:,} of {reports:,}"),
     ]
+    if (check := evidence.check) and check.overall and not check.outdated:
+        precision, recall = percent(check.overall.precision), percent(check.overall.recall)
+        result = f"Precision {precision or 'undefined'}, recall {recall or 'undefined'}"
+        figures.insert(0, ("Members' reports, by the check", "This drug", result))
     with project.store.read() as connection:
         accepted, rejected = queries.suggestion_verdicts(connection)
     if share := wilson(accepted, accepted + rejected):

@@ -128,7 +128,7 @@ def _show_figures(project: Project, check: Check) -> None:
     if not check.is_complete and not check.outdated:
         _show_planner(project, check)
     st.subheader("Corrected shares", anchor=False)
-    st.caption("Click a number to read those members' posts.")
+    st.caption(f"{'' if check.is_complete else wording.FEW_SEEN} Click a number to read its posts.")
 
     def destination(row: int, column: str) -> dict[str, Any]:
         verdict = column if column in wording.VERDICTS else "Reported"

@@ -10,6 +10,10 @@ import { Turns } from "./turns.js";
 
 const TAKES = Symbol("takes");
 const DIGITS = [..."123456789"];
+const WITHOUT_A_TERM = new Map([
+  ["uncoded", "an effect that no term fits"],
+  ["unspecified side effects", "side effects without naming them"],
+]);
 const RULES = [
   "Takes: they say or plainly imply that they themselves take or took it. Planning to does not count.",
   "A side effect: they had it themselves, now or earlier, and blame or suspect this drug, outright or by plain implication.",
@@ -115,12 +119,13 @@ class CheckDesk {
   #show(turn) {
     this.#turn = turn;
     const { member } = turn;
+    const [done, left] = [turn.done, turn.left].map((count) => count.toLocaleString("en"));
     this.#answers = member ? startingAnswers(member) : new Map();
     this.#current = this.#firstOpen();
     this.#search.close();
     fill(
       this.#heading,
-      h("strong", {}, `${turn.done.toLocaleString("en")} done, ${turn.left.toLocaleString("en")} left`),
+      h("strong", {}, `${done} done, ${left} left`),
       h("a", { href: this.#settings.results }, "See the results"),
       h("progress", { value: turn.done, max: turn.done + turn.left || 1, "aria-label": "Done" }),
     );
@@ -198,12 +203,15 @@ class CheckDesk {
       this.#button("B", "Back", () => this.#back(), { disabled: !previous }),
       member && this.#button("Enter", "Save", () => this.#save(), { "data-ready": ready }),
     );
-    this.#list.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+    reveal(this.#list.querySelector('[aria-current="true"]'), this.#list);
     this.#point();
   }
 
   #question(question) {
-    const title = question === TAKES ? `Takes or took ${this.#settings.drug}` : `Reports ${question}`;
+    const title =
+      question === TAKES
+        ? `Takes or took ${this.#settings.drug}`
+        : `Reports ${WITHOUT_A_TERM.get(question) ?? question}`;
     const choice = (key, label, answer) =>
       this.#button(key, label, () => this.#answer(question, answer), {
         "aria-pressed": String(this.#answers.get(question) === answer),
@@ -223,8 +231,16 @@ class CheckDesk {
     for (const each of this.#posts.querySelectorAll(".pointed")) each.classList.remove("pointed");
     const words = this.#posts.querySelectorAll(`.effect-${effects.indexOf(this.#current)}`);
     for (const each of words) each.classList.add("pointed");
-    words[0]?.scrollIntoView({ block: "nearest" });
+    reveal(words[0], this.#posts);
   }
+}
+
+/** Unlike `scrollIntoView`, it leaves the page where it is. */
+function reveal(element, box) {
+  if (!element) return;
+  const [inner, outer] = [element, box].map((each) => each.getBoundingClientRect());
+  if (inner.top < outer.top || inner.bottom > outer.bottom)
+    box.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
 /** An earlier answer fills them in. For a ruling, so does whatever the two people agree on. */
