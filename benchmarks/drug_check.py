@@ -109,7 +109,7 @@ def with_blind_spot(forum: Sequence[Member], effect: str, rng: np.random.Generat
     ]
 
 
-def simulate(pool: Sequence[Member], size: int, rounds: int, draws: int = 2000) -> None:
+def simulate(pool: Sequence[Member], size: int, rounds: int, draws: int) -> None:
     rng = np.random.default_rng(size)
     covered, by_model, needed, errors = (defaultdict(list) for _ in range(4))
 
@@ -164,16 +164,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, action="append", required=True)
     parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument(
+        "--draws", type=int, default=500, help="fewer than the product's, for speed"
+    )
     options = parser.parse_args()
     lexicon = Lexicon(load_vocabulary())
     labelled, reader = load_labelled(lexicon, options.data), Reader(lexicon, shipped_weights())
-    for split in (DEVELOPMENT, UNSEEN):
-        posts = [each for each in labelled if each.split == split]
-        found = reader.read([each.item.post for each in posts])
-        pool = list(members_of(zip(posts, found, strict=True), lexicon.vocabulary))
-        print(f"{split}: {len(pool):,} members from {len(posts):,} posts")
+    posts = [each for each in labelled if each.split in (DEVELOPMENT, UNSEEN)]
+    pairs = list(zip(posts, reader.read([each.item.post for each in posts]), strict=True))
+    for name in (DEVELOPMENT, "ozempic", UNSEEN):
+        chosen = [pair for pair in pairs if name in (pair[0].split, pair[0].forum)]
+        pool = list(members_of(chosen, lexicon.vocabulary))
+        print(f"{name}: {len(pool):,} members from {len(chosen):,} posts")
         for size in SIZES:
-            simulate(pool, size, options.rounds)
+            simulate(pool, size, options.rounds, options.draws)
 
 
 if __name__ == "__main__":

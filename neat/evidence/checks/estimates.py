@@ -143,38 +143,30 @@ class Sample:
         return self._ratio((value, max(takers, value)), (with_effect, with_effect + others))
 
     def overall(self) -> Overall:
-        """Stratified estimates, with intervals from a Bayesian bootstrap of whole members, since
-        one member's errors go together."""
-        rng, population = np.random.default_rng(0), self._population
-        tallied = [_tallied(*each) for each in zip(population.levels, self._answers, strict=False)]
+        """Stratified estimates. Their intervals span two Bayesian bootstraps of whole members, one
+        with and one without the kinds of member that the sample may have failed to catch."""
+        strata, levels = self._population.strata, self._population.levels
+        tallied = [_tallied(*each) for each in zip(levels, self._answers, strict=False)]
         checked = np.array(tallied, dtype=np.int64).reshape(-1, len(_Tallied._fields))
-        values = np.zeros((len(Stratum), checked.shape[1]))
-        draws = np.zeros((len(Stratum), self._draws, checked.shape[1]))
-        for stratum, size in enumerate(np.bincount(population.strata)):
-            own = checked[population.strata[: len(checked)] == stratum]
-            kinds, seen = np.unique(own, axis=0, return_counts=True)
-            unseen = _unseen_members(stratum)
-            weights = np.array([*seen, *unseen.values()])
-            # At a total of n - 2, a mean varies as much as sampling theory says that it does.
-            weights *= max(len(own) - 2, 1) / weights.sum()
-            predicted = rng.multinomial(size - len(own), rng.dirichlet(weights, self._draws))
-            draws[stratum] = own.sum(axis=0) + predicted @ np.vstack([kinds, list(unseen)])
-            values[stratum] = (
-                size * own.sum(axis=0) / len(own) if len(own) else draws[stratum].mean(axis=0)
-            )
-        model_takers = int((population.strata <= Stratum.TAKES).sum())
-        takers, *shares = map(self._ratio, *(_fractions(t, model_takers) for t in (values, draws)))
+        totals = [
+            _stratum_totals(stratum, size, checked[strata[: len(checked)] == stratum], self._draws)
+            for stratum, size in enumerate(np.bincount(strata))
+        ]
+        model_takers = int((strata <= Stratum.TAKES).sum())
+        fractions = (_fractions(np.array(each), model_takers) for each in zip(*totals, strict=True))
+        takers, *shares = map(self._ratio, *fractions)
         assert takers
         return Overall(takers, *shares)
 
-    def _ratio(self, value: Sequence[float], draws: Sequence[np.ndarray]) -> Estimate | None:
-        """Each is a numerator and a denominator."""
-        part, whole = draws
-        if not value[1] or not whole.any():
+    def _ratio(self, value: Sequence[float], *draws: Sequence[np.ndarray]) -> Estimate | None:
+        """Each argument is a numerator and a denominator."""
+        if not value[1]:
             return None
-        ratio = float(value[0] / value[1])
-        low, high = np.quantile(part[whole > 0] / whole[whole > 0], [0.025, 0.975]).tolist()
-        return Estimate(ratio, min(low, ratio), max(high, ratio), len(self._answers))
+        bounds = [ratio := float(value[0] / value[1])]
+        for part, whole in draws:
+            if whole.any():
+                bounds += np.quantile(part[whole > 0] / whole[whole > 0], [0.025, 0.975]).tolist()
+        return Estimate(ratio, min(bounds), max(bounds), len(self._answers))
 
 
 def _taking(at: int, counts: _Counts) -> np.ndarray:
@@ -196,7 +188,8 @@ def _prior_rates(
     """How often an effect may be truly reported, by draw, stratum and level, and how many members
     that guess is worth. An effect has few answers in each, so all effects inform the guess.
 
-    `count` gives draws of a count's expectation, and `luck` of a factor on the odds.
+    `count` gives draws of a count's expectation. `luck` has draws of how this effect differs from
+    the others: a factor on the odds of a finding, and one on how evenly its misses are spread.
     """
     checked, reporting = counts.checked[at], counts.reporting[at]
     all_checked, all_reporting = counts.checked.sum(axis=0), counts.reporting.sum(axis=0)
@@ -204,12 +197,15 @@ def _prior_rates(
     found = np.s_[:, Level.POSSIBLE :]
     lead = (reporting - checked * usual)[found].sum() / (checked[found].sum() + 2)
     own = np.clip(usual + lead, 0.05, 0.95)
-    rates = own * luck / (own * luck + 1 - own)
+    odds = own / (1 - own) * luck[:, :1, None]
+    rates = odds / (1 + odds)
     weights = np.ones(rates.shape)
     for level, (prior_checked, prior_misses) in _MISSES_AT_LEVEL.items():
-        # All effects' misses say in which strata misses lie, but only this effect's own say how
-        # many it has. The reader may be blind to just this one.
+        # All effects' misses hint at the strata in which misses lie, but only this effect's own
+        # say how many it has. The reader may be blind to just this one, in any taker's posts.
         where = count(all_reporting[:, level] + 0.5) / (all_checked[:, level] + prior_checked)
+        anywhere = all_reporting[:, level].sum() / max(all_checked[:, level].sum(), 1)
+        where += anywhere * _TAKES_IN_STRATUM * luck[:, 1:]
         factor = count(reporting[:, level].sum() + unseen) / (
             where @ checked[:, level] + prior_misses
         )
@@ -219,7 +215,7 @@ def _prior_rates(
 
 
 def _mean_rates(at: int, counts: _Counts) -> np.ndarray:
-    (rates,), (weights,) = _prior_rates(at, counts, lambda n: np.array([n]), np.ones((1, 1, 1)), 0)
+    (rates,), (weights,) = _prior_rates(at, counts, lambda n: np.array([n]), np.ones((1, 2)), 0)
     return (counts.reporting[at] + weights * rates) / (counts.checked[at] + weights)
 
 
@@ -227,7 +223,7 @@ def _drawn_rates(at: int, counts: _Counts, rng: np.random.Generator, draws: int)
     def count(seen: Any) -> np.ndarray:
         return rng.gamma(seen, size=(draws, *np.shape(seen)))
 
-    luck = rng.lognormal(0, _SPREAD_OF_EFFECTS, (draws, 1, 1))
+    luck = rng.lognormal(0, _SPREAD_OF_EFFECTS, (draws, 2))
     rates, weights = _prior_rates(at, counts, count, luck, _UNSEEN_MISSES)
     left = counts.everybody[at] > counts.checked[at]
     checked, reporting = counts.checked[at, left], counts.reporting[at, left]
@@ -236,6 +232,22 @@ def _drawn_rates(at: int, counts: _Counts, rng: np.random.Generator, draws: int)
         reporting + weight * prior, checked - reporting + weight * (1 - prior)
     )
     return rates
+
+
+def _stratum_totals(stratum: int, size: int, checked: np.ndarray, draws: int) -> list[np.ndarray]:
+    """The estimated totals of `_Tallied`, then draws of them with and without unseen members."""
+    rng, unseen = np.random.default_rng(stratum), _unseen_members(stratum)
+    kinds, seen = np.unique(checked, axis=0, return_counts=True)
+
+    def bootstrap(kinds: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        # At a total weight of n - 2, a mean varies as much as sampling theory says that it does.
+        shares = rng.dirichlet(weights * max(len(checked) - 2, 1) / weights.sum(), draws)
+        return checked.sum(axis=0) + rng.multinomial(size - len(checked), shares) @ kinds
+
+    wary = bootstrap(np.vstack([kinds, list(unseen)]), np.array([*seen, *unseen.values()]))
+    if not len(checked):
+        return [wary.mean(axis=0), wary, wary]
+    return [size * checked.sum(axis=0) / len(checked), wary, bootstrap(kinds, seen)]
 
 
 def _fractions(totals: np.ndarray, model_takers: int) -> list[tuple[Any, Any]]:
@@ -280,4 +292,4 @@ def _unseen_members(stratum: int) -> dict[_Tallied, float]:
             _Tallied(1, 1, right=1, missed=3): 0.25,
         }
     takes = _TAKES_IN_STRATUM[stratum]
-    return {_Tallied(): 1 - takes, _Tallied(1): takes, _Tallied(1, 1, missed=2): 0.35}
+    return {_Tallied(): 1 - takes, _Tallied(1): takes, _Tallied(1, 1, missed=2): 0.25}
