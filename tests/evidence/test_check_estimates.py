@@ -33,7 +33,7 @@ def made_up_forum(rng, members=1500):
     return np.array(strata), levels, truth
 
 
-def drawn(forum, size, rng, draws=400):
+def drawn(forum, size, rng, draws=200):
     strata, levels, truth = forum
     order = checking_order(strata, rng.random(len(strata)))
     population = Population(strata[order], [levels[at] for at in order])

@@ -1,7 +1,7 @@
 """What a checked sample says about all of a drug's members.
 
 The checked members count as people answered. The others are predicted, many times over, from the
-checked members of whom the reader said the same, and an interval holds the middle 95% of those
+checked members of whom the reader said the same, and an interval spans the middle 95% of those
 predictions. With every member checked, nothing is left to predict and the figures are exact.
 """
 
@@ -15,13 +15,13 @@ from neat.evidence.checks.answers import Answer
 from neat.evidence.checks.sampling import Level, Stratum
 from neat.intervals import Estimate
 
-DRAWS = 2000
+DRAWS = 1500
 
 # What is assumed before any answer. Each is worth a member or two, so answers soon outweigh it.
 _RIGHT_AT_LEVEL = np.array([0, 0.05, 0.25, 0.5, 0.8])
 _TAKES_IN_STRATUM = np.array([0.9, 0.9, 0.8, 0.75, 0.4, 0.2, 0.2])
 _SPREAD_OF_EFFECTS = 1.5  # in log-odds
-_UNSEEN_MISSES = 0.5  # Jeffreys' prior for a count
+_EVEN_PART = 0.25  # of the misses, relative to those that lie where other effects' do
 # Added to the checked members and to their expected misses, for when there are hardly any.
 _MISSES_AT_LEVEL = {Level.NOTHING: (1, 0.01), Level.NAMED: (10, 0.05)}
 
@@ -123,24 +123,11 @@ class Sample:
         return sizes.start + bisect_left(sizes, True, key=is_enough)
 
     def _share(self, at: int, counts: _Counts) -> Estimate | None:
-        rng = np.random.default_rng(0)
-        unchecked = counts.everybody[at] - counts.checked[at]
-        predicted = rng.binomial(unchecked, _drawn_rates(at, counts, rng, self._draws)).sum(axis=2)
-        members, reporting = counts.checked[at].sum(axis=1), counts.reporting[at].sum(axis=1)
-        # Those who report it are takers. Of the others, only some are.
-        silent = np.maximum(counts.takers - reporting, 0)
-        taking = rng.beta(
-            silent + _TAKES_IN_STRATUM,
-            members - counts.takers + 1 - _TAKES_IN_STRATUM,
-            predicted.shape,
-        )
-        others = (silent + rng.binomial(unchecked.sum(axis=1) - predicted, taking)).sum(axis=1)
-        with_effect = (reporting + predicted).sum(axis=1)
-        # The draws allow for a miss that the sample did not catch. In the value, that allowance
-        # would double a rare effect's share.
-        value = reporting.sum() + (unchecked * _mean_rates(at, counts)).sum()
-        takers = counts.takers.sum() + unchecked.sum(axis=1) @ _taking(at, counts)
-        return self._ratio((value, max(takers, value)), (with_effect, with_effect + others))
+        """Like an exact interval for a count, it spans the misses seen and one miss more."""
+        final = _expected(at, counts, counts.everybody, _mean_rates(at, counts))
+        reporting = final.reporting[at].sum()
+        draws = (_predictions(at, counts, self._draws, unseen) for unseen in (0, 1))
+        return self._ratio((reporting, max(final.takers.sum(), reporting)), *draws)
 
     def overall(self) -> Overall:
         """Stratified estimates. Their intervals span two Bayesian bootstraps of whole members, one
@@ -205,7 +192,7 @@ def _prior_rates(
         # say how many it has. The reader may be blind to just this one, in any taker's posts.
         where = count(all_reporting[:, level] + 0.5) / (all_checked[:, level] + prior_checked)
         anywhere = all_reporting[:, level].sum() / max(all_checked[:, level].sum(), 1)
-        where += anywhere * _TAKES_IN_STRATUM * luck[:, 1:]
+        where += _EVEN_PART * anywhere * _TAKES_IN_STRATUM * luck[:, 1:]
         factor = count(reporting[:, level].sum() + unseen) / (
             where @ checked[:, level] + prior_misses
         )
@@ -219,12 +206,14 @@ def _mean_rates(at: int, counts: _Counts) -> np.ndarray:
     return (counts.reporting[at] + weights * rates) / (counts.checked[at] + weights)
 
 
-def _drawn_rates(at: int, counts: _Counts, rng: np.random.Generator, draws: int) -> np.ndarray:
+def _drawn_rates(
+    at: int, counts: _Counts, rng: np.random.Generator, draws: int, unseen: int
+) -> np.ndarray:
     def count(seen: Any) -> np.ndarray:
         return rng.gamma(seen, size=(draws, *np.shape(seen)))
 
     luck = rng.lognormal(0, _SPREAD_OF_EFFECTS, (draws, 2))
-    rates, weights = _prior_rates(at, counts, count, luck, _UNSEEN_MISSES)
+    rates, weights = _prior_rates(at, counts, count, luck, unseen)
     left = counts.everybody[at] > counts.checked[at]
     checked, reporting = counts.checked[at, left], counts.reporting[at, left]
     prior, weight = rates[:, left], weights[:, left]
@@ -232,6 +221,21 @@ def _drawn_rates(at: int, counts: _Counts, rng: np.random.Generator, draws: int)
         reporting + weight * prior, checked - reporting + weight * (1 - prior)
     )
     return rates
+
+
+def _predictions(at: int, counts: _Counts, draws: int, unseen: int) -> list[np.ndarray]:
+    """Draws of how many report the effect, and of how many take the drug."""
+    rng, unchecked = np.random.default_rng(0), counts.everybody[at] - counts.checked[at]
+    predicted = rng.binomial(unchecked, _drawn_rates(at, counts, rng, draws, unseen)).sum(axis=2)
+    members, reporting = counts.checked[at].sum(axis=1), counts.reporting[at].sum(axis=1)
+    # Those who report it are takers. Of the others, only some are.
+    silent = np.maximum(counts.takers - reporting, 0)
+    taking = rng.beta(
+        silent + _TAKES_IN_STRATUM, members - counts.takers + 1 - _TAKES_IN_STRATUM, predicted.shape
+    )
+    others = (silent + rng.binomial(unchecked.sum(axis=1) - predicted, taking)).sum(axis=1)
+    with_effect = (reporting + predicted).sum(axis=1)
+    return [with_effect, with_effect + others]
 
 
 def _stratum_totals(stratum: int, size: int, checked: np.ndarray, draws: int) -> list[np.ndarray]:
