@@ -70,7 +70,7 @@ def a_search_lives_in_the_url(page, server, demo):
 def a_supporting_post_comes_into_view_and_keeps_the_search(page):
     page.locator(HITS).first.click()
     expect(focused(page)).to_be_in_viewport()
-    page.get_by_test_id("stButtonGroup").get_by_text(re.compile(r"\d%")).first.click()
+    page.get_by_test_id("stButtonGroup").get_by_text("nausea ·").click()
     support = page.get_by_test_id("stMain").locator('[data-testid="stPageLink"] a[href*="post="]')
     for _ in range(2):
         post = parse_qs(urlsplit(support.first.get_attribute("href")).query)["post"][0]
