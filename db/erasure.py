@@ -1,5 +1,6 @@
 """Erasing a member: finding them, keeping them out, and leaving no bytes behind."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -132,5 +133,9 @@ def drop_deleted_bytes(database: Database) -> None:
     """Rewrite the file without its free space, and empty the write-ahead log."""
     with database.connect() as connection:
         connection.exec_driver_sql("VACUUM")
-        if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+        checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
+        # SQLite waits for readers, but not for the checkpoint that follows every save.
+        while tuple(outcome := connection.exec_driver_sql(checkpoint).one()) == (1, -1, -1):
+            time.sleep(0.05)
+        if outcome[0]:
             raise database.error(f"Another program keeps reading {database.path}. Close it.")
