@@ -19,7 +19,8 @@ _IS_READ = _reading.findings.is_not(None)
 def reader_rows(connection: sa.Connection) -> Sequence[Any]:
     """By name, each with the ids of its `last_reading`, and of the `last_read` post's."""
     last = sa.select(sa.func.max(_reading.id)).where(_reading.reader_id == readers.c.id)
-    lasts = {"last_reading": last, "last_read": last.where(_IS_READ, _reading.sample.is_(None))}
+    read = last.where(_IS_READ, _reading.post_id.is_not(None))
+    lasts = {"last_reading": last, "last_read": read}
     ids = (sa.func.coalesce(each.scalar_subquery(), 0).label(name) for name, each in lasts.items())
     query = sa.select(readers, *ids)
     return connection.execute(query.where(readers.c.name.is_not(None)).order_by("name")).all()
@@ -99,7 +100,7 @@ def reading_rows(
     key = _reading.sample if post_ids is None else _reading.post_id
     chosen = key.is_not(None) if post_ids is None else among(key, post_ids)
     query = sa.select(second_readings, key.label("key")).filter_by(reader_id=reader_id)
-    return connection.execute(query.where(chosen).order_by(_reading.id)).all()
+    return connection.execute(query.where(chosen)).all()
 
 
 def totals(connection: sa.Connection, reader_id: int) -> Sequence[Any]:

@@ -136,7 +136,7 @@ def asked_posts(project: Project, reader: SecondReader, *, read_only: bool) -> n
 def reading_rows(
     project: Project, reader: SecondReader, post_ids: Iterable[int] | None
 ) -> dict[Any, Any]:
-    """By post id, oldest first. None stands for the samples, which go by their names."""
+    """By post id. None stands for the samples, which go by their names."""
     with project.store.read() as connection:
         return {row.key: row for row in queries.reading_rows(connection, reader.id, post_ids)}
 
