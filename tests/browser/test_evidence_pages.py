@@ -174,7 +174,9 @@ def test_a_drug_is_checked_by_keys_and_none_is_lost_during_a_save(page, url, for
     held[0].continue_()
     expect(desk).to_contain_text("7 done, 0 left")
     page.keyboard.type("b")
-    expect(desk.get_by_role("button", name="No")).to_have_attribute("aria-pressed", "true")
+    expect(desk.get_by_role("button", name="No", exact=True)).to_have_attribute(
+        "aria-pressed", "true"
+    )
 
     desk.get_by_role("link", name="See the results").click()
     expect(page.get_by_label("Corrected shares").get_by_role("row", name="cramps")).to_be_visible()

@@ -83,10 +83,9 @@ def next_member(
     }
     done = sorted(first_answers, key=first_answers.__getitem__)
     before = done[: done.index(member_id)] if member_id in done else done
+    member = waiting[-1 if _is_helping(check, person) else 0] if waiting else None
     if member_id is not None:
         member = check.member(member_id)
-    else:
-        member = waiting[-1 if _is_helping(check, person) else 0] if waiting else None
     shown = _to_check(project, check, member, ruling) if member else None
     return Turn(shown, len(done), len(waiting), before[-1] if before else None)
 
