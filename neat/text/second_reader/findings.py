@@ -158,7 +158,7 @@ class _Names:
                 yield Mention(start, end, kind, named, finding.status, wording=word_key(quote))
             return
         concept = (self._effect if kind == "effect" else self._strategy)(finding.concept, quote)
-        for drug in self.drugs(finding.drug) or [None]:
+        for drug in self.drugs(finding.drug) or (None,):
             yield Mention(
                 start,
                 end,

@@ -132,7 +132,7 @@ def findings_of(
                     passed=report.passed,
                     serious=report.serious,
                 )
-                for drug in drugs or [None]
+                for drug in drugs or (None,)
             ]
     for coping in record.coping:
         if place := checked.quotes.place(coping.quote, ("coping", coping.effect)):

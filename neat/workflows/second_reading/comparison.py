@@ -110,7 +110,7 @@ def _on_samples(project: Project, readers: Sequence[SecondReader]) -> Iterator[R
     posts: dict[Any, Any] = {name: each.post for name, each in samples.items()}
     second = {
         reader: {
-            name: found and reading_of(found, posts[name], lexicon)
+            name: reading_of(found, posts[name], lexicon) if found else None
             for name, found in stored.stored_findings(project, reader, None).items()
             if name in posts
         }

@@ -111,7 +111,7 @@ def model_reader(project: Project, name: str) -> SecondReader:
 
 def chosen_posts(project: Project, selection: Selection) -> list[Key]:
     if selection.samples:
-        return [*sorted(named_samples())][: selection.limit]
+        return [*sorted(named_samples())[: selection.limit]]
     index, wanted = post_index(project), selection.wanted
     ids = select_posts(project, PostFilter(wanted) if isinstance(wanted, str) else wanted)
     ids = ids[index.has_text[ids]]

@@ -64,9 +64,8 @@ def _show_server_form(project: Project, reader: SecondReader | None) -> None:
             at_once = st.number_input(
                 "Requests at once", 1, MOST_CONCURRENCY, old.concurrency if old else 4
             )
-            per_minute = st.number_input(
-                "Requests a minute", 1, value=old and old.per_minute, placeholder="No limit"
-            )
+            pace = old.per_minute if old else None
+            per_minute = st.number_input("Requests a minute", 1, value=pace, placeholder="No limit")
             consent = st.text_input(
                 "Host that may get the posts",
                 (reader and reader.consented_host) or "",

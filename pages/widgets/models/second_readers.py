@@ -103,7 +103,11 @@ def _choose_posts(reader: SecondReader) -> dict[str, Any] | None:
     which = st.query_params.get("posts") if st.query_params.get("posts") in _POSTS else "samples"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            "Let it read", list(_POSTS), format_func=_POSTS.get, width=360, **in_url("posts", which)
+            "Let it read",
+            list(_POSTS),
+            format_func=_POSTS.__getitem__,
+            width=360,
+            **in_url("posts", which),
         )
         chosen: dict[str, Any] = {} if which == "all" else {str(which): True}
         if which in ("drug", "wanted"):
