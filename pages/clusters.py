@@ -9,20 +9,17 @@ from neat.discovery.highlights import WeightedSpan
 from neat.evidence.wording import Row, percent
 from neat.intervals import wilson
 from neat.workflows.discovery_results import cluster_names, discovery_state, discovery_status
-from neat.workflows.member_ranking import member_table, trait_posts
+from neat.workflows.member_ranking import member_table, trait_posts, trait_spans
 from neat.workflows.posts import load_posts
 from neat.workflows.project import Project
-from neat.workflows.search import results_among
-from neat.workflows.selection import PostFilter
 from pages.widgets.charts import GREY, show_chart
 from pages.widgets.discovery.charts import MOST_POINTS, line, member_map
 from pages.widgets.discovery.members import show_member_pages, show_missing_model
-from pages.widgets.discovery.text import show_marked
+from pages.widgets.discovery.text import show_excerpts, show_marked
 from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, link, number_in_url
 from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.filter_bar import in_url, set_in_url
-from pages.widgets.search.hit_list import show_hits
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import counted, literal
@@ -148,7 +145,7 @@ def _posts(
         st.subheader(literal(title), width="stretch")
         st.button("Close", icon=":material/close:", on_click=set_in_url, kwargs={"trait": None})
     shown = post_ids[(page - 1) * POSTS : page * POSTS]
-    show_hits(project, results_among(project, shown, PostFilter()).hits)
+    show_excerpts(load_posts(project, shown), trait_spans(project, trait, shown))
     show_pager(page, pages)
 
 

@@ -13,7 +13,7 @@ from neat.workflows.member_ranking import MemberTable, by_disagreement, member_t
 from neat.workflows.project import Project
 from pages.widgets.charts import show_chart
 from pages.widgets.discovery import members as lists
-from pages.widgets.discovery.charts import credibility_scatter, drawn, extremes
+from pages.widgets.discovery.charts import MOST_POINTS, credibility_scatter, drawn, extremes
 from pages.widgets.discovery.member import show_member
 from pages.widgets.evidence.table import show_table
 from pages.widgets.links import go_to, number_in_url
@@ -62,7 +62,13 @@ def _overview(project: Project, table: MemberTable) -> None:
     ids = ranking[~np.isnan(x[ranking] + y[ranking])]
     found = table.members(min_posts, source, st.query_params.get("name", ""))
     views = {"All members": partial(_all_members, project, table, found)}
-    named = [lists.members_on_page(table, found), extremes(ids, x), extremes(ids, y)]
+    on_page, everybody = lists.members_on_page(table, found), table.members(min_posts, source)
+    named = [
+        on_page[~np.isnan(x[on_page])],
+        extremes(everybody, x),
+        extremes(ids, x),
+        extremes(ids, y),
+    ]
     if table.has_thanks and len(ids) >= 2 * DISAGREEING:
         order = by_disagreement(ids, y, x)
         sides = order[:DISAGREEING], order[::-1][:DISAGREEING]
@@ -124,12 +130,10 @@ def _scatter(table: MemberTable, ids: np.ndarray, axes: Axes, total: int) -> Non
     alt = " by ".join(reversed(axes))
     if clicked := show_chart(figure, key="members", alt=alt, clickable=True):
         go_to("members", member=clicked[0])
-    sample = (
-        f"{len(ids):,} of them are drawn: the extremes, those named below, and a random sample. "
-    )
+    sample = f", of whom a random {MOST_POINTS:,} are drawn" * (total > MOST_POINTS)
     st.caption(
-        f"{counted(total, 'rated member')}. {sample * (len(ids) < total)}Larger points rest on "
-        "more statements. Click one to read them."
+        f"{counted(total, 'rated member')}{sample}. The extremes and the members named below are "
+        "always there. Larger points rest on more statements. Click one to read them."
     )
 
 

@@ -84,7 +84,7 @@ def evaluate_discovery(
     """Predict side effects beside the prior and a random forest.
 
     --model also takes uneat, and the default with a part switched: linear, without-words,
-    without-phrases, without-attention, without-drug-count, with-credibility or with-clusters.
+    without-attention, without-drug-count, with-credibility or with-clusters.
     """
     from neat.workflows import evaluate_discovery as workflow
 

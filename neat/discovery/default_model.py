@@ -1,5 +1,5 @@
 """The default model: a small network that attends over the phrases that the reader found in a
-thread, and a linear path that learns from the thread's words what the network leaves unexplained.
+thread, beside a linear path that reads the thread's words.
 """
 
 from collections import Counter
@@ -25,7 +25,8 @@ from neat.text.mention_record import Status
 WIDTH = 12
 STEPS = 40
 LEARNING_RATE = 0.05
-DECAY = 3e-4
+DECAY = 3e-3
+NETWORK_SHARE = 0.25
 WEIGHT_STEPS = 15
 BALANCE = 0.5  # 0 counts every thread alike, 1 every distinct label alike
 SUREST = 0.99  # the linear path can overshoot, and nothing here is certain
@@ -37,6 +38,7 @@ class Phrases(NamedTuple):
 
     threads: torch.Tensor  # counted from 0
     concepts: torch.Tensor  # 0 for one that training never saw
+    columns: torch.Tensor  # the concept among the predicted effects, or -1
     statuses: torch.Tensor
     members: torch.Tensor  # 0 for a stranger
     sureness: torch.Tensor  # the logarithm of the reader's probability
@@ -57,6 +59,7 @@ class PhraseNetwork(nn.Module):
         self.clusters = nn.Buffer(torch.zeros(members + 1, dtype=torch.long))
         self.credibility = nn.Parameter(torch.zeros(members + 1))
         self.output = nn.Parameter(0.1 * torch.randn(2 * WIDTH, effects))
+        self.echo = nn.Parameter(torch.ones(2))  # how far a phrase raises the effect that it names
         self.per_drug = nn.Parameter(torch.ones(effects))
         self.bias = nn.Parameter(torch.zeros(effects))
 
@@ -75,9 +78,9 @@ class PhraseNetwork(nn.Module):
         groups, count = 2 * batch.threads + heads, 2 * len(batch.drug_counts)
         attention = scores.exp() / torch.ones(count).index_add(0, groups, scores.exp())[groups]
         pooled = torch.zeros(count, WIDTH).index_add(0, groups, attention[:, None] * states)
-        logits = self.bias.expand(len(batch.drug_counts), -1)
-        if self.parts.phrases:
-            logits = logits + pooled.view(-1, 2 * WIDTH).tanh() @ self.output
+        logits = self.bias + pooled.view(-1, 2 * WIDTH).tanh() @ self.output
+        echoes = attention * self.echo[heads] * (batch.columns >= 0)
+        logits = logits.index_put((batch.threads, batch.columns), echoes, accumulate=True)
         if self.parts.drug_count:
             logits = logits + batch.drug_counts.log()[:, None] * self.per_drug
         return logits, attention
@@ -104,7 +107,8 @@ class DefaultModel:
         logits, weights = self.network(batch, weighted=self.network.parts.credibility)
         probabilities = logits.sigmoid().numpy()
         if self.linear:
-            probabilities = probabilities + self.linear.predict(threads)
+            share = NETWORK_SHARE * self.network.parts.phrases
+            probabilities = share * probabilities + (1 - share) * self.linear.predict(threads)
         weights *= batch.statuses == STATUSES[Status.EXPERIENCED]
         peaks = torch.full([len(threads)], 1e-9).scatter_reduce(0, batch.threads, weights, "amax")
         posts = posts_of(threads)
@@ -124,25 +128,27 @@ class DefaultModel:
     def phrases(self, threads: Sequence[Thread]) -> Phrases:
         concepts = {concept: row for row, concept in enumerate(self.concepts, start=1)}
         members = {member: row for row, member in enumerate(self.members.tolist(), start=1)}
-        found = [
-            (number, post.member, mention)
+        columns = {effect: column for column, effect in enumerate(self.effects)}
+        rows = [
+            (
+                number,
+                concepts.get(mention.concept or "", 0),
+                columns.get(mention.concept or "", -1),
+                STATUSES[Status(mention.status)],
+                members.get(post.member, 0),
+            )
             for number, thread in enumerate(threads)
             for post in thread.posts
             for mention in post.mentions
         ]
-        rows = [
-            (
-                number,
-                concepts.get(m.concept or "", 0),
-                STATUSES[Status(m.status)],
-                members.get(member, 0),
-            )
-            for number, member, m in found
-        ]
-        thread_of, concept_of, status_of, member_of = torch.tensor(rows).long().view(-1, 4).T
-        sureness = torch.tensor([mention.probability or 1.0 for *_, mention in found]).log()
-        drug_counts = torch.tensor([max(thread.drug_count, 1.0) for thread in threads]).float()
-        return Phrases(thread_of, concept_of, status_of, member_of, sureness, drug_counts)
+        sureness = [m.probability or 1.0 for post in posts_of(threads) for m in post.mentions]
+        return Phrases._make(
+            [
+                *torch.tensor(rows).long().view(-1, 5).T,
+                torch.tensor(sureness).float().log(),
+                torch.tensor([max(thread.drug_count, 1) for thread in threads]).float(),
+            ]
+        )
 
 
 def fit_default(
@@ -161,7 +167,7 @@ def fit_default(
     labels, importance = labels_of(threads, effects), _importance(threads)
     _train(network, model.phrases(threads), torch.from_numpy(labels), importance, settings)
     if parts.words:
-        model.linear = LinearPath.fit(threads, labels - model.predict(threads), importance)
+        model.linear = LinearPath.fit(threads, labels, importance, counts_drugs=parts.drug_count)
     return model
 
 
@@ -179,7 +185,13 @@ def _train(
 
     def descend(parameters: list[nn.Parameter], steps: int, *, weighted: bool) -> None:
         optimizer = torch.optim.Adam(parameters, LEARNING_RATE, fused=True)
-        small = (network.meanings, network.cluster_queries, network.output)
+        small = (
+            network.meanings,
+            network.statuses,
+            network.queries,
+            network.cluster_queries,
+            network.output,
+        )
         for step in range(steps):
             settings.progress(STEP, step, steps)
             loss = cross_entropy(network(batch, weighted=weighted)[0], labels, weights)

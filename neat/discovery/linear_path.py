@@ -18,10 +18,10 @@ from neat.discovery.words import UNKNOWN, WordList
 
 FOLDS = 3
 RANK = 30  # labels follow from a few dozen drugs, so that many directions describe them
-PENALTY = 1.5
+PENALTY = 1.0
 TOLERANCE = 0.05
 TYPICAL_WORDS = 100
-LENGTH_WEIGHT = 0.2
+LENGTH_WEIGHT, DRUGS_WEIGHT = 0.2, 1.0
 
 
 def thread_counts(threads: Sequence[Thread], words: WordList) -> sparse.csr_array:
@@ -37,6 +37,8 @@ def thread_counts(threads: Sequence[Thread], words: WordList) -> sparse.csr_arra
 class LinearPath:
     words: np.ndarray  # a `WordList`
     rarity: np.ndarray  # inverse document frequency by word number
+    scales: np.ndarray  # of the two features that are no words: length and number of drugs
+    prior: np.ndarray
     axes: np.ndarray  # effects by RANK
     weights: np.ndarray  # folds by features by RANK
     intercepts: np.ndarray  # folds by RANK
@@ -44,13 +46,20 @@ class LinearPath:
 
     @classmethod
     def fit(
-        cls, threads: Sequence[Thread], targets: np.ndarray, importance: np.ndarray
+        cls,
+        threads: Sequence[Thread],
+        labels: np.ndarray,
+        importance: np.ndarray,
+        *,
+        counts_drugs: bool = True,
     ) -> "LinearPath":
         words = WordList.commonest(thread.words for thread in threads)
         counts = thread_counts(threads, words)
         rarity = TfidfTransformer().fit(counts).idf_
+        prior = np.average(labels, axis=0, weights=importance)
+        targets, scales = labels - prior, np.array([LENGTH_WEIGHT, DRUGS_WEIGHT * counts_drugs])
         axes, _ = principal_axes(targets * importance[:, None] ** 0.5, RANK)
-        features, components, fits = _features(counts, rarity), targets @ axes, []
+        features, components, fits = _features(threads, counts, rarity, scales), targets @ axes, []
         for fold in range(FOLDS):
             rows = np.flatnonzero(np.arange(len(threads)) % FOLDS != fold)
             ridge = Ridge(PENALTY, solver="sparse_cg", tol=TOLERANCE)
@@ -58,19 +67,31 @@ class LinearPath:
         weights = np.stack([fit.coef_.reshape(axes.shape[1], -1).T for fit in fits])
         intercepts = np.vstack([fit.intercept_ for fit in fits])
         ids = np.array([thread.id for thread in threads])
-        return cls(words.to_array(), rarity, axes, np.ascontiguousarray(weights), intercepts, ids)
+        return cls(
+            words.to_array(),
+            rarity,
+            scales,
+            prior,
+            axes,
+            np.ascontiguousarray(weights),
+            intercepts,
+            ids,
+        )
 
     def predict(self, threads: Sequence[Thread]) -> np.ndarray:
-        features = _features(thread_counts(threads, WordList.from_array(self.words)), self.rarity)
+        counts = thread_counts(threads, WordList.from_array(self.words))
+        features = _features(threads, counts, self.rarity, self.scales)
         fits = np.stack([features @ weights for weights in self.weights]) + self.intercepts[:, None]
         fold_of = {thread: row % FOLDS for row, thread in enumerate(self.threads.tolist())}
         choices = np.concatenate([fits, fits.mean(axis=0, keepdims=True)])
         chosen = [fold_of.get(thread.id, FOLDS) for thread in threads]
-        return choices[chosen, np.arange(len(threads))] @ self.axes.T
+        return self.prior + choices[chosen, np.arange(len(threads))] @ self.axes.T
 
 
-def _features(counts: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
+def _features(
+    threads: Sequence[Thread], counts: sparse.csr_array, rarity: np.ndarray, scales: np.ndarray
+) -> sparse.csr_array:
     weighting = TfidfTransformer(sublinear_tf=True)
     weighting.idf_ = rarity
-    size = LENGTH_WEIGHT * np.log((1 + counts.sum(axis=1)) / TYPICAL_WORDS)
-    return sparse.hstack([weighting.transform(counts), size[:, None]], format="csr")
+    sizes = [((1 + each.length) / TYPICAL_WORDS, max(each.drug_count, 1)) for each in threads]
+    return sparse.hstack([weighting.transform(counts), np.log(sizes) * scales], format="csr")

@@ -17,7 +17,7 @@ FEWEST_THREADS = 10
 
 
 @dataclass(slots=True)
-class ThreadPost:
+class DiscoveryPost:
     id: int
     member: int  # or NOBODY
     words: list[str]
@@ -32,7 +32,7 @@ class ThreadPost:
 @dataclass(slots=True)
 class Thread:
     id: int
-    posts: list[ThreadPost]
+    posts: list[DiscoveryPost]
     drugs: frozenset[str] = frozenset()
     effects: frozenset[str] = frozenset()  # the label; empty when no drug is in the reference
     drug_count: int = 0  # a model may know how many drugs are named, but never which
@@ -64,7 +64,9 @@ class ThreadBuilder:
         self._splitter = WordSplitter(drug_names)
         self._effects_of = cache(effects_of)
 
-    def post(self, post_id: int, member: int, text: str, mentions: Sequence[Mention]) -> ThreadPost:
+    def post(
+        self, post_id: int, member: int, text: str, mentions: Sequence[Mention]
+    ) -> DiscoveryPost:
         drugs = [mention for mention in mentions if mention.kind == "drug"]
         words, bounds = self._splitter.read(text, [(drug.start, drug.end) for drug in drugs])
         # A report with two suspects is one phrase.
@@ -74,9 +76,11 @@ class ThreadBuilder:
             if mention.kind == "effect" and mention.status != Status.QUOTED
         }
         named = frozenset(drug.concept for drug in drugs if drug.concept)
-        return ThreadPost(post_id, member, words, bounds, named, list(phrases.values()))
+        return DiscoveryPost(post_id, member, words, bounds, named, list(phrases.values()))
 
-    def thread(self, thread_id: int, posts: list[ThreadPost], tagged: Iterable[str] = ()) -> Thread:
+    def thread(
+        self, thread_id: int, posts: list[DiscoveryPost], tagged: Iterable[str] = ()
+    ) -> Thread:
         drugs = frozenset(tagged).union(*(post.drugs for post in posts))
         return Thread(thread_id, posts, drugs, self.listed(drugs), len(drugs))
 
@@ -119,5 +123,5 @@ def labels_of(threads: Sequence[Thread], effects: Sequence[str]) -> np.ndarray:
     return effect_matrix((thread.effects for thread in threads), effects)
 
 
-def posts_of(threads: Iterable[Thread]) -> list[ThreadPost]:
+def posts_of(threads: Iterable[Thread]) -> list[DiscoveryPost]:
     return [post for thread in threads for post in thread.posts]

@@ -40,7 +40,7 @@ class Parts:
     """What the default model reads. Each part can be switched, to measure what it adds."""
 
     words: bool = True  # the linear path
-    phrases: bool = True  # the side effects and symptoms that the reader found
+    phrases: bool = True  # the network
     attention: bool = True  # otherwise all phrases count alike
     drug_count: bool = True
     credibility: bool = False
@@ -50,10 +50,9 @@ class Parts:
 DEFAULTS = {
     DEFAULT: Parts(),
     "without-words": Parts(words=False),
-    "without-phrases": Parts(phrases=False),
     "without-attention": Parts(attention=False),
     "without-drug-count": Parts(drug_count=False),
-    "linear": Parts(phrases=False, drug_count=False),
+    "linear": Parts(phrases=False),
     "with-credibility": Parts(credibility=True),
     "with-clusters": Parts(clusters=True),
 }

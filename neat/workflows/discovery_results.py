@@ -118,7 +118,7 @@ def _notes(project: Project, card: dict[str, Any], clusters: int) -> list[str]:
 
 
 def cluster_names(project: Project) -> dict[int, str]:
-    """By cluster number, which rises from the largest."""
+    """By cluster number, which starts at 1 with the largest."""
     clusters = discovery_state(project, "clusters").get("clusters", [])
     return {cluster["number"]: cluster["name"] for cluster in clusters}
 

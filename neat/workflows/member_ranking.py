@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from db import discovery as queries
+from db.search import mention_extents
+from neat.discovery.highlights import WeightedSpan
 from neat.discovery.members.credibility import CheckedStatement
 from neat.discovery.members.thanks import ranks, spearman, standing_in_thread
 from neat.evidence.statements import Kind
@@ -117,6 +119,16 @@ def trait_posts(project: Project, trait: str, clusters: Iterable[int], *, taken:
     )
     with project.derived.read() as connection:
         return list(queries.posts_saying(connection, kind, column, names, clusters))
+
+
+def trait_spans(project: Project, trait: str, post_ids: list[int]) -> dict[int, list[WeightedSpan]]:
+    """Where these posts name the effect, or a drug of the family."""
+    names = discovery_state(project, "clusters")["drugs"].get(trait, [trait])
+    spans: dict[int, list[WeightedSpan]] = {post: [] for post in post_ids}
+    with project.derived.read() as connection:
+        for post, start, end in mention_extents(connection, post_ids, names):
+            spans[post].append(WeightedSpan(start, end, 1.0))
+    return spans
 
 
 def member_table(project: Project) -> MemberTable:

@@ -116,7 +116,7 @@ def test_the_default_marks_whole_reports_by_its_own_attention(default):
 def test_each_part_of_the_default_can_be_switched(default):
     seen = [default.predict(UNSEEN)]
     # Each of these threads names one drug, so their count says nothing.
-    for name in DEFAULTS.keys() - {"default", "without-drug-count", "without-phrases"}:
+    for name in DEFAULTS.keys() - {"default", "without-drug-count"}:
         seen.append(fit_model(name, THREADS, EFFECTS, SETTINGS).predict(UNSEEN))
     assert len({each.tobytes() for each in seen}) == len(seen)
 

@@ -13,7 +13,7 @@ from neat.discovery.baselines import PriorModel
 from neat.discovery.evaluation.trials import Trial
 from neat.discovery.highlights import Attended
 from neat.discovery.models import fit_model
-from neat.discovery.threads import Thread, ThreadPost, posts_of
+from neat.discovery.threads import DiscoveryPost, Thread, posts_of
 from neat.discovery.variants import DEFAULT, PRIOR
 from neat.text.mention_record import NO_CONCEPT
 
@@ -84,7 +84,7 @@ def extraction_figures(extracted: Extracted, threads: Sequence[Thread]) -> dict[
     }
 
 
-def words_naming(effect: str, post: ThreadPost) -> np.ndarray:
+def words_naming(effect: str, post: DiscoveryPost) -> np.ndarray:
     """The words of its recognised mentions. Another tagger gives no positions, so for its names
     these are the words that begin as one of the name's words does."""
     spans = [post.words_in(*span[:2]) for span in post.mentions if span.concept == effect]
@@ -121,7 +121,7 @@ def _of_candidates(rows: np.ndarray, effects: list[str], candidates: Extracted) 
     ]
 
 
-def _word_strengths(post: ThreadPost, attended: Attended) -> np.ndarray:
+def _word_strengths(post: DiscoveryPost, attended: Attended) -> np.ndarray:
     """Each word of an attended phrase gets the phrase's strength."""
     strengths = np.zeros(len(post.words))
     for (start, end), strength in zip(*attended, strict=True):
@@ -130,7 +130,7 @@ def _word_strengths(post: ThreadPost, attended: Attended) -> np.ndarray:
 
 
 def _attention_on(
-    names: list[str], posts: list[ThreadPost], strengths: list[np.ndarray]
+    names: list[str], posts: list[DiscoveryPost], strengths: list[np.ndarray]
 ) -> np.ndarray:
     """The strongest attention on each effect. One that cannot be found gets the others' median."""
     every = np.concatenate(strengths)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 
-from neat.discovery.threads import ThreadPost
+from neat.discovery.threads import DiscoveryPost
 from neat.text.encoders.torch_device import best_device
 
 TRAINING_WORDS = 200
@@ -55,13 +55,13 @@ class WordBatch:
         return torch.as_tensor(windows, device=self.words.device)
 
 
-def shortened(post: ThreadPost) -> ThreadPost:
+def shortened(post: DiscoveryPost) -> DiscoveryPost:
     """The post cut to the length at which the paper's authors train."""
     if len(post.words) <= TRAINING_WORDS:
         return post
     return replace(post, words=post.words[:TRAINING_WORDS], bounds=post.bounds[:TRAINING_WORDS])
 
 
-def by_post(values: np.ndarray, posts: Sequence[ThreadPost]) -> list[np.ndarray]:
+def by_post(values: np.ndarray, posts: Sequence[DiscoveryPost]) -> list[np.ndarray]:
     """A value for every word, split into an array for each post."""
     return np.split(values, np.cumsum([len(post.words) for post in posts])[:-1])

@@ -15,7 +15,7 @@ from neat.discovery.network.layers import Output, PaperNetwork, Sizes
 from neat.discovery.network.training import Trainer
 from neat.discovery.network.word_vectors import vector_table
 from neat.discovery.settings import Settings
-from neat.discovery.threads import Thread, ThreadPost, labels_of, posts_of
+from neat.discovery.threads import DiscoveryPost, Thread, labels_of, posts_of
 from neat.discovery.variants import Variant
 from neat.discovery.words import WordList
 from neat.text.encoders.sentence import load_encoder
@@ -64,7 +64,7 @@ class NeuralModel:
                 attention += map(Attended, (post.bounds for post in posts), strengths)
         return ModelOutput(np.vstack(probabilities), attention)
 
-    def attention_by_cluster(self, post: ThreadPost) -> list[np.ndarray]:
+    def attention_by_cluster(self, post: DiscoveryPost) -> list[np.ndarray]:
         """The weight that each cluster gives each word of the post, as a share of its largest."""
         count = len(self.expertise.centres)
         batch = self.batch([Thread(0, [post] * count)])
@@ -111,7 +111,7 @@ class NeuralModel:
         self.epochs = self.trainer(settings).fit(batches, checks)
         self.cutoff = best_cutoff(self.predict(validation), labels_of(validation, self.effects))
 
-    def _inputs(self, posts: list[ThreadPost]) -> tuple[np.ndarray | torch.Tensor, np.ndarray]:
+    def _inputs(self, posts: list[DiscoveryPost]) -> tuple[np.ndarray | torch.Tensor, np.ndarray]:
         if self.network.variant.encoder != "transformer":
             return self.vectors, self.words.numbers(post.words for post in posts)
         # Imported here because transformers takes seconds to load, and few models need it.

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from neat.discovery.threads import ThreadPost
+from neat.discovery.threads import DiscoveryPost
 from neat.text.encoders.sentence import load_encoder
 from neat.text.encoders.torch_backend import load_transformer
 from neat.text.encoders.torch_device import mixed_precision
@@ -32,7 +32,7 @@ class TransformerStates:
         self._model = load_transformer(encoder.folder).eval()
         self._known: dict[Window, torch.Tensor] = {}
 
-    def table(self, posts: Sequence[ThreadPost]) -> torch.Tensor:
+    def table(self, posts: Sequence[DiscoveryPost]) -> torch.Tensor:
         """A row of zeros, then a row for each word in order."""
         windows = [
             tuple(post.words[first : first + WORDS_PER_WINDOW])

@@ -99,7 +99,9 @@ def _cluster(
         clusters[experience.members] = expertise.clusters(experience.counts)
     # A cluster that cannot be named is dissolved, and no longer counts as "elsewhere".
     named = [cluster.number for cluster in describe_clusters(clusters, takers, reporters)]
-    clusters[~np.isin(clusters, named if len(named) > 1 else [])] = 0
+    numbers = np.zeros(CLUSTER_COUNTS.stop, dtype=np.int64)
+    numbers[named] = np.arange(1, len(named) + 1) if len(named) > 1 else 0
+    clusters = numbers[clusters]
     found = describe_clusters(clusters, takers, reporters)
     points = np.pad(expertise.vectors(experience.counts), ((0, 0), (0, 1)))[:, :2].tolist()
     places = {
@@ -115,7 +117,7 @@ def _cluster(
         "silhouettes": list(zip(CLUSTER_COUNTS, expertise.silhouettes, strict=False)),
         "cluster_count": len(expertise.centres),
         "explained": expertise.explained,
-        "examples": _examples(forum, network) if network and found else [],
+        "examples": _examples(forum, network, named) if network and found else [],
     }
 
 
@@ -128,7 +130,7 @@ def _what_they_take(takers: dict[str, set[int]]) -> MemberExperience:
     return MemberExperience.having(members, counts)
 
 
-def _examples(forum: Forum, network: "NeuralModel") -> list[Any]:
+def _examples(forum: Forum, network: "NeuralModel", clusters: list[int]) -> list[Any]:
     """Short posts that report several effects, as the attention of each cluster reads them."""
     posts, counts = np.unique([claim.place[0] for claim in read_claims(forum)], return_counts=True)
     likely = posts[np.argsort(np.abs(counts - 4), kind="stable")[: 10 * EXAMPLES]].astype(np.int64)
@@ -138,7 +140,9 @@ def _examples(forum: Forum, network: "NeuralModel") -> list[Any]:
         {
             "post_id": post.id,
             "bounds": post.bounds,
-            "strengths": np.round(np.array(network.attention_by_cluster(post), dtype=float), 3),
+            "strengths": np.array(network.attention_by_cluster(post), float)[
+                np.subtract(clusters, 1)
+            ].round(3),
         }
         for post in sorted(chosen, key=lambda post: -len(post.mentions))[:EXAMPLES]
     ]

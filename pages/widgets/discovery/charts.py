@@ -1,6 +1,7 @@
 """The figures of the Members, Clusters and Models screens."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -16,42 +17,59 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 
 
 def drawn(ids: np.ndarray, *always: np.ndarray) -> np.ndarray:
-    """All the members or, when a chart would drown, a fixed random sample and those in `always`."""
+    """The members, or a fixed random sample when a chart would drown, and those in `always`."""
     sample = np.random.default_rng(0).permutation(ids)[:MOST_POINTS]
-    return np.intersect1d(np.concatenate([sample, *always]), ids)
+    return np.unique(np.concatenate([sample, *always]))
 
 
 def extremes(ids: np.ndarray, values: np.ndarray) -> np.ndarray:
-    ordered = in_order(ids, values)
+    ordered = in_order(ids[~np.isnan(values[ids])], values)
     return np.concatenate([ordered[:EXTREMES], ordered[-EXTREMES:]])
 
 
 def credibility_scatter(
     table: MemberTable, ids: np.ndarray, axes: Mapping[str, np.ndarray], *, shares: bool
 ) -> go.Figure:
-    """`axes` has x and y by title. Unless x holds `shares`, its axis is logarithmic in both
-    directions, since thanks can be 0 or negative."""
+    """`axes` has x and y by title. Members without a y stand in a strip below the others.
+
+    Unless x holds `shares`, its axis is logarithmic both ways, since thanks can be 0 or negative.
+    """
     (x_title, x), (y_title, y) = axes.items()
-    points = go.Scatter(
-        x=x[ids] if shares else np.arcsinh(x[ids]),
-        y=y[ids],
-        mode="markers",
-        marker={"color": BLUE, "opacity": 0.6, "size": 5 + 2 * np.log2(table.statements[ids])},
-        customdata=ids[:, None].tolist(),
-        hovertext=[
+
+    def points(own: np.ndarray, **style: Any) -> go.Scatter:
+        facts = [
             f"{chart_label(table.names[n])}<br>Statements: {table.statements[n]:,}"
             f"<br>{x_title}: {x[n]:{'.0%' if shares else '.5g'}}"
-            for n in ids
-        ],
-        hovertemplate=f"%{{hovertext}}<br>{y_title}: %{{y:.2f}}<extra></extra>",
-    )
+            + ("" if np.isnan(y[n]) else f"<br>{y_title}: {y[n]:.2f}")
+            for n in own
+        ]
+        along, members = x[own] if shares else np.arcsinh(x[own]), own[:, None].tolist()
+        return go.Scatter(
+            x=along, mode="markers", customdata=members, hovertext=facts, hoverinfo="text", **style
+        )
+
+    rated, unrated = ids[~np.isnan(y[ids])], ids[np.isnan(y[ids])]
+    sizes = 5 + 2 * np.log2(table.statements[rated].clip(min=1))
+    traces = [
+        points(rated, y=y[rated], marker={"color": BLUE, "opacity": 0.6, "size": sizes}),
+        points(
+            unrated,
+            y=["not rated"] * len(unrated),
+            yaxis="y2",
+            marker={"color": GREY, "symbol": "circle-open"},
+        ),
+    ]
     ticks = np.array([-100, -10, -3, 0, 1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000])
     marks = {"tickvals": np.arcsinh(ticks), "ticktext": [f"{tick:,}" for tick in ticks]}
-    x_axis = {"title": x_title, **({"tickformat": ".0%"} if shares else marks)}
-    # `add_hline` would take as long as all the rest of the figure.
     across = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1}
-    average = across | {"line": {"color": GREY, "dash": "dot", "width": 1}}
-    return go.Figure(points, {"xaxis": x_axis, "yaxis": {"title": y_title}, "shapes": [average]})
+    layout = {
+        "xaxis": {"title": x_title, "anchor": "y2", **({"tickformat": ".0%"} if shares else marks)},
+        "yaxis": {"title": y_title, "domain": [0.1, 1]},
+        "yaxis2": {"domain": [0, 0.07], "type": "category", "showgrid": False},
+        "shapes": [across | {"line": {"color": GREY, "dash": "dot", "width": 1}}],
+        "showlegend": False,
+    }
+    return go.Figure(traces, layout)
 
 
 def member_map(table: MemberTable, names: Mapping[int, str], chosen: int) -> go.Figure:
@@ -65,7 +83,8 @@ def member_map(table: MemberTable, names: Mapping[int, str], chosen: int) -> go.
         own = table.cluster[ids] == number
         if own.any():
             figure.add_trace(_cluster_points(table, ids[own], places[own], number, name, chosen))
-            x, y = np.median(places[own], axis=0)
+            from_middle = np.linalg.norm(places[own] - np.median(places[own], axis=0), axis=1)
+            x, y = places[own][from_middle.argmin()]
             label = {"font": {"color": "white"}, "bgcolor": "#14202B", "borderpad": 3}
             figure.add_annotation(x=x, y=y, text=f"<b>{number}</b>", showarrow=False, **label)
     return figure

@@ -93,11 +93,12 @@ def _support(project: Project, statement: CheckedStatement) -> str:
     if statement.accounts >= PUSHING_ACCOUNTS:
         return f"{statement.accounts:,} accounts post these same words, which counts against each."
     reference = project_reference(project)
-    source = reference.source_of(statement.drug) or reference.name
+    table = reference.source_of(statement.drug)
+    source = table or reference.name
     listed = {
         True: f"Listed in {source}",
         False: f"Not listed in {source}",
-        None: "The reference has no full list for this drug",
+        None: f"Not in the short list of {source}" if table else "The reference lacks this drug",
     }[statement.listed]
     if statement.others:
         return f"{listed}. Reported independently by {counted(statement.others, 'other member')}."

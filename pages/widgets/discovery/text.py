@@ -1,11 +1,15 @@
 """A post with some of its words marked, as escaped HTML."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import streamlit as st
 
 from neat.discovery.highlights import WeightedSpan
+from neat.workflows.posts import Post
+from pages.widgets.links import link
+from pages.widgets.text import literal
 
 CONTEXT = 110  # characters on either side of a mark, in an excerpt
 EXCERPT_MARKS = 6
@@ -26,6 +30,23 @@ def show_marked(text: str, marks: Iterable[WeightedSpan], *, excerpt: bool = Fal
     rest = text[position:]
     parts.append(html.escape(rest[:CONTEXT] + "…" if excerpt and len(rest) > CONTEXT else rest))
     st.html(f'<p style="max-width:75ch;margin:0;overflow-wrap:anywhere">{"".join(parts)}</p>')
+
+
+def show_excerpts(
+    posts: Iterable[Post], marks: Mapping[int, list[WeightedSpan]], **kept: Any
+) -> None:
+    """Each under its author's name, which opens the post with the `kept` parameters."""
+    for post in posts:
+        with st.container(gap=None):
+            place = {"thread": post.thread_id, "post": post.id}
+            link(
+                "threads",
+                literal(post.author or "No author"),
+                icon=":material/chat:",
+                **kept,
+                **place,
+            )
+            show_marked(post.text, marks[post.id], excerpt=True)
 
 
 def _between(text: str, excerpt: bool, *, first: bool) -> str:

@@ -12,8 +12,7 @@ from neat.workflows.discovery.explanations import (
 )
 from neat.workflows.posts import load_posts
 from neat.workflows.project import Project
-from pages.widgets.discovery.text import show_marked
-from pages.widgets.links import link
+from pages.widgets.discovery.text import show_excerpts
 from pages.widgets.search.post_filter import search_in_url
 from pages.widgets.session import current_project
 from pages.widgets.text import counted, literal
@@ -32,7 +31,7 @@ def show_findings(thread_id: int) -> None:
     if reported := {found.effect: found for found in reported_effects(project, thread_id)}:
         if picked := _picker(thread_id, reported):
             with st.container(border=True):
-                _show_reports(project, thread_id, picked)
+                _show_reports(project, picked)
     else:
         st.caption("No report of a side effect has been found in this thread.")
     if expected := thread_expectation(project, thread_id):
@@ -87,16 +86,12 @@ def _remember(key: str) -> None:
         st.query_params["shown"] = picked
 
 
-def _show_reports(project: Project, thread_id: int, found: ReportedEffect) -> None:
+def _show_reports(project: Project, found: ReportedEffect) -> None:
     suspects = f"put down to {', '.join(found.drugs)}" if found.drugs else "with no drug named"
     more = f" The first {POSTS} of {len(found.spans):,} posts follow." * (len(found.spans) > POSTS)
     members = counted(found.members, "member")
     st.markdown(
         f"**{literal(capital(_name(found.effect)))}**: {members}, {literal(suspects)}.{more}"
     )
-    kept = search_in_url() | {"shown": found.effect, "thread": thread_id}
-    for post in load_posts(project, list(found.spans)[:POSTS]):
-        with st.container(gap=None):
-            author = literal(post.author or "No author")
-            link("threads", author, icon=":material/chat:", post=post.id, **kept)
-            show_marked(post.text, found.spans[post.id], excerpt=True)
+    posts = load_posts(project, list(found.spans)[:POSTS])
+    show_excerpts(posts, found.spans, **search_in_url(), shown=found.effect)
