@@ -37,6 +37,12 @@ def report_rows(connection: sa.Connection, kinds: Iterable[str]) -> Rows:
     return connection.execute(query.where(among(topics.c.kind, kinds))).all()
 
 
+def drugs_in(connection: sa.Connection, kind: str, post_ids: Iterable[int]) -> Sequence[str]:
+    """The drugs of these posts' statements of one kind."""
+    query = sa.select(topics.c.drug).select_from(_SAID).where(among(statements.c.post, post_ids))
+    return connection.scalars(query.where(topics.c.kind + "" == kind)).all()  # by the posts' index
+
+
 def members_saying(connection: sa.Connection, kinds: Iterable[str], below: int) -> Rows:
     """The kind, drug, effect and member of such statements, for the member ids `below` a bound."""
     query = sa.select(*topics.c["kind", "drug", "effect"], statements.c.reporter).select_from(_SAID)

@@ -8,11 +8,11 @@ import numpy as np
 from db import discovery as queries
 from neat.discovery.expectations import LEAST_FOR_UNNAMED, LEAST_LIKENESS, Family, likenesses
 from neat.discovery.highlights import WeightedSpan
-from neat.evidence.statements import writer_of
+from neat.evidence.statements import Kind, writer_of
 from neat.text.mention_record import NO_CONCEPT, Mention, Status
 from neat.workflows.discovery_results import scoring_model, thread_predictions
 from neat.workflows.evidence.counting import denied_posts
-from neat.workflows.knowledge import project_vocabulary
+from neat.workflows.knowledge import project_reference, project_vocabulary
 from neat.workflows.posts import post_texts
 from neat.workflows.project import Project
 from neat.workflows.storage.post_index import post_index
@@ -48,7 +48,7 @@ class Expectation(NamedTuple):
 def reported_effects(project: Project, thread_id: int) -> list[ReportedEffect]:
     """The side effects that writers in the thread had themselves, most reported first."""
     index, denied, found = post_index(project), denied_posts(project), defaultdict(list)
-    for post, mention in _mentions(project, thread_id, "effect"):
+    for post, mention in _effect_mentions(project, thread_id):
         counted = mention.confirmed or post not in denied
         if mention.is_report and mention.whose == "writer" and counted:
             found[mention.concept or ""].append((post, mention))
@@ -77,31 +77,43 @@ def thread_expectation(project: Project, thread_id: int) -> Expectation | None:
     )
     alike = likenesses(probabilities, found.prior, families)
     family = families[int(alike.argmax())]
-    lists = {
-        e for e, share in zip(found.effects, family.shares, strict=True) if share >= LISTED_BY_MOST
-    }
-    mentions = _mentions(project, thread_id, "effect")
-    unreported = lists - {mention.concept for _, mention in mentions if mention.is_report}
+    if alike.max() < _least_likeness(project, thread_id, family):
+        return None
+    shares = zip(found.effects, family.shares, strict=True)
+    lists = {effect for effect, share in shares if share >= LISTED_BY_MOST}
+    drugs = list(filter(None, map(project_vocabulary(project).drugs.get, family.drugs)))
+    # A label also lists whatever turned up in a trial. The vocabulary has what is characteristic.
+    characteristic = {effect for drug in drugs for effect in drug.side_effects} or lists
+    mentions = _effect_mentions(project, thread_id)
+    wanted = (lists & characteristic) - {m.concept for _, m in mentions if m.is_report}
     effects = [
         ExpectedEffect(found.effects[n], float(probabilities[n]), float(found.prior[n]))
         for n in np.argsort(found.prior - probabilities, kind="stable")
-        if found.predicted[0, n] and found.effects[n] in unreported
+        if found.predicted[0, n] and found.effects[n] in wanted
     ]
-    named = any(m.concept in family.drugs for _, m in _mentions(project, thread_id, "drug"))
-    if alike.max() < (LEAST_LIKENESS if named else LEAST_FOR_UNNAMED) or not effects:
+    if not effects:
         return None
-    known = project_vocabulary(project).drugs
-    treats = {what for drug in family.drugs[:2] if drug in known for what in known[drug].treats}
+    treats = {condition for drug in drugs[:2] for condition in drug.treats}
     treated = [(p, m) for p, m in mentions if m.concept in treats and m.status == Status.CONDITION]
     listed = [(p, m) for p, m in mentions if m.concept in lists and m.is_report]
     quotes = _quotes(project, treated), _quotes(project, listed)
     return Expectation(family, float(alike.max()), effects[:MOST_EXPECTED], *quotes)
 
 
-def _mentions(project: Project, thread_id: int, kind: str) -> list[tuple[int, Mention]]:
+def _least_likeness(project: Project, thread_id: int, family: Family) -> float:
+    """A likeness to other drugs is no reason where the reference knows the thread's own."""
+    with project.derived.read() as connection:
+        posts = post_index(project).thread_posts(thread_id)
+        drugs = set(queries.drugs_in(connection, Kind.DISCUSSES, posts))
+    if drugs.intersection(family.drugs):
+        return LEAST_LIKENESS
+    return np.inf if any(map(project_reference(project).source_of, drugs)) else LEAST_FOR_UNNAMED
+
+
+def _effect_mentions(project: Project, thread_id: int) -> list[tuple[int, Mention]]:
     with project.derived.read() as connection:
         rows = queries.mention_rows(connection, post_index(project).thread_posts(thread_id))
-    return [(row[0], Mention(*row[1:])) for row in rows if row.kind == kind]
+    return [(row[0], Mention(*row[1:])) for row in rows if row.kind == "effect"]
 
 
 def _quotes(project: Project, mentions: list[tuple[int, Mention]]) -> list[str]:
