@@ -60,13 +60,15 @@ class LinearPath:
         targets, scales = labels - prior, np.array([LENGTH_WEIGHT, DRUGS_WEIGHT * counts_drugs])
         axes, _ = principal_axes(targets * importance[:, None] ** 0.5, RANK)
         features, components, fits = _features(threads, counts, rarity, scales), targets @ axes, []
+        # Shuffled, or a file that takes its drugs in turn would lose one drug in each fold.
+        order = np.random.default_rng(0).permutation(len(threads))
         for fold in range(FOLDS):
-            rows = np.flatnonzero(np.arange(len(threads)) % FOLDS != fold)
+            rows = np.delete(order, slice(fold, None, FOLDS))
             ridge = Ridge(PENALTY, solver="sparse_cg", tol=TOLERANCE)
             fits.append(ridge.fit(features[rows], components[rows], importance[rows]))
         weights = np.stack([fit.coef_.reshape(axes.shape[1], -1).T for fit in fits])
         intercepts = np.vstack([fit.intercept_ for fit in fits])
-        ids = np.array([thread.id for thread in threads])
+        ids = np.array([threads[row].id for row in order])
         return cls(
             words.to_array(),
             rarity,

@@ -136,8 +136,12 @@ def test_a_model_survives_as_arrays_and_json(name):
 
 
 def test_the_linear_path_reads_a_training_thread_with_a_fit_that_never_saw_it():
-    odd = [BUILDER.thread(500 + n, [make_post("zebra zebra")]) for n in range(3)]
-    threads, targets = [odd[0], *THREADS[:2], odd[1], *THREADS[2:]], np.zeros((92, 1))
-    targets[[0, 3]] = 1
-    known, _, new = LinearPath.fit(threads, targets, np.ones(92)).predict(odd)[:, 0]
-    assert known == pytest.approx(0, abs=0.01) and new > 0.2
+    targets = np.random.default_rng(0).random((len(THREADS), 1))
+    before = LinearPath.fit(THREADS, targets, np.ones(len(THREADS)))
+    targets[0] += 50
+    after = LinearPath.fit(THREADS, targets, np.ones(len(THREADS)))
+    old, new = (
+        path.predict([THREADS[0], replace(THREADS[0], id=999)])[:, 0] for path in (before, after)
+    )
+    unchanged, raised = new - old
+    assert unchanged == pytest.approx(0, abs=0.05) and raised > 1

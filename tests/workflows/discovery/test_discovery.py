@@ -152,7 +152,7 @@ def test_growth_a_new_reference_and_removed_posts_each_retrain_the_chosen_model(
     undo_import(forum, max(each.id for each in list_imports(forum)))
     assert "Training" in analyse(forum)
     table = tmp_path / "table.csv"
-    table.write_text("drug,effect\nmetformin,rash\nlisinopril,tremor\n")
+    table.write_text("drug,effect\nmetformin,rash\nlisinopril,tremor\nsertraline,rash\n")
     add_reference(forum, table)
     analyse(forum)
     assert sorted(scoring_model(forum).card["effects"]) == ["rash", "tremor"]
