@@ -127,4 +127,5 @@ def _check(
         elif listed is None and not support:
             weight *= audience / (audience + HALF_HEARD)
         checks = listed, others, accounts[member], support, weight
-        yield CheckedStatement(member, claim.drug, claim.effect, *claim.place, *checks)
+        post, start, end = claim.place
+        yield CheckedStatement(member, claim.drug, claim.effect, post, start, end, *checks)

@@ -122,7 +122,7 @@ class Forum:
         for drug in self.drugs[0]:
             if (known := vocabulary.drugs.get(drug)) and known.drug_class and not in_class(drug):
                 classes[vocabulary.resolve_drug(known.drug_class) or known.drug_class].append(known)
-        families = {}
+        families: dict[str, str] = {}
         for name, own in classes.items():
             if len(own) > 1 and not any(map(in_class, in_class(name))):
                 families |= dict.fromkeys([name, *(d.name for d in own)], own[0].drug_class)

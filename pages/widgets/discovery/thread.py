@@ -36,7 +36,7 @@ def show_findings(thread_id: int) -> None:
         st.caption("No report of a side effect has been found in this thread.")
     if expected := thread_expectation(project, thread_id):
         effects = ", ".join(
-            f"{e.effect} {e.probability:.0%} ({e.base_rate:.0%})" for e in expected.effects
+            f"{e.effect} {e.probability:.0%} (usually {e.base_rate:.0%})" for e in expected.effects
         )
         st.caption(
             f"**Not reported here, but expected by NEAT:** {literal(effects)}.  \n"
