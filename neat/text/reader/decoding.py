@@ -147,10 +147,8 @@ class _WindowReading:
         """A span is cut into the effects that it lists, or grown to hold the one it touches."""
         inside = {name.concept: name for name in self._effect_names if overlap(name, span)}
         if len(inside) < 2:
-            start, end = (
-                min(e.start for e in (span, *inside.values())),
-                max(e.end for e in (span, *inside.values())),
-            )
+            start = min([span.start, *(name.start for name in inside.values())])
+            end = max([span.end, *(name.end for name in inside.values())])
             return [Span(start, end, self._window.tokens(start, end), span.chance)]
         return [self._span_of(name)._replace(chance=span.chance) for name in inside.values()]
 
