@@ -26,6 +26,8 @@ def test_every_download_is_also_a_command(project, tmp_path):
     tables = {
         "posts": 5,
         "mentions": 4,
+        "cases": 2,
+        "exposures": 3,
         "members": 2,
         "labels": 6,
         "spans": 5,
@@ -51,6 +53,7 @@ def test_back_up_forget_and_restore(project, tmp_path):
         "posts": 2,
         "labels": 2,
         "masked_posts": 0,
+        "unreadable_copies": [],
     }
     refused = run_neat(project.folder, "restore", tmp_path / "study.zip", check=False)
     assert refused.returncode == 1 and "--replace" in refused.stderr

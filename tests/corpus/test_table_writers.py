@@ -11,7 +11,7 @@ from neat.corpus.formulas import unguard
 from neat.corpus.writers import workbook
 from neat.corpus.writers.table import Table
 from neat.errors import NeatError
-from neat.workflows.exports.output_files import save_table
+from neat.workflows.exports.output_files import overwriting, save_table
 from tests.export_support import TABLE_SUFFIXES, read_table
 
 COLUMNS = {"text": str, "a count": int, "score": float, "flag": bool}
@@ -86,7 +86,7 @@ def test_a_full_disk_is_explained_and_the_old_file_stays(tmp_path, suffix):
 
     path = tmp_path / f"t{suffix}"
     path.write_text("old")
-    with pytest.raises(NeatError, match="the disk is full"):
+    with overwriting(), pytest.raises(NeatError, match="the disk is full"):
         save_table(Table({"text": str}, batches()), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 

@@ -151,7 +151,8 @@ def _sent(record: Row) -> _Marked | None:
     if "spans" in record:
         return _marked([*classes, *objects(record["spans"], "spans")], record.get("links"))
     # An export by the first release has only the columns that doccano shows.
-    return _marked([*classes, *(record.get("entities") or [])], record.get("relations"))
+    entities = expect(record.get("entities") or [], list, "entities")
+    return _marked([*classes, *entities], record.get("relations"))
 
 
 def _sent_as_shown(record: Row) -> _Marked:
