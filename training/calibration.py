@@ -1,53 +1,68 @@
 """What is fitted after the network: its probabilities, its names for spans, and its first stage."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import logit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from neat.text.lexicon.names import Lexicon, effect_wordings
 from neat.text.lexicon.word_lists import word_lists
-from neat.text.mention_record import covering
+from neat.text.mention_record import Reading, covering
 from neat.text.reader.context import scan_post
+from neat.text.reader.examples import LabelledPost
 from neat.text.reader.first_stage import features, threshold_keeping
 from neat.text.reader.layout import Choices
+from neat.text.reader.model import Reader
 from neat.text.reader.naming import Namer
-from neat.text.reader.scoring import Judge, Pair
+from neat.text.reader.scoring import Judge
 from training.labels import DEVELOPMENT, TRAINING, Labelled
 
-# Under it, decoding keeps nearly every faint finding, and the network's own odds can be recovered.
-LENIENT = 2.0
-UNCALIBRATED = dict.fromkeys(("report", "coping", "takes"), (1.0, LENIENT))
 FEWEST_POSTS_WITH_WORD = 12
 
 
-def fit_calibration(judge: Judge, pairs: Sequence[Pair]) -> dict[str, tuple[float, float]]:
-    """Platt's scaling of readings that were made under `UNCALIBRATED`."""
-    rows = defaultdict(list)
-    for found, labelled in pairs:
-        for mention in found.mentions:
-            if mention.kind == "coping":
-                rows["coping"].append(
-                    (mention.probability, bool(covering(labelled.mentions, mention)))
-                )
-            elif mention.is_report and mention.drug:
-                hits = judge.hits(mention, labelled)
-                if hits is not None:
-                    rows["report"].append((mention.probability, bool(hits)))
-        for exposure in found.exposures:
-            right = any(judge.same_drug(exposure.drug, each.drug) for each in labelled.exposures)
-            rows["takes"].append((exposure.probability, right))
+def fit_calibration(reader: Reader, items: Sequence[LabelledPost]) -> dict[str, list[float]]:
+    """A logistic regression for each kind of finding, from its evidence to whether it is right."""
+    evidence_of: dict[float | None, Sequence[float]] = {}
+
+    def keep_all(_kind: str, evidence: Sequence[float]) -> float:
+        """A probability that lets the finding through, and by which its evidence is found again."""
+        token = 0.5 + len(evidence_of) / 10**9
+        evidence_of[token] = evidence
+        return token
+
+    reader.decoder = reader.decoder._replace(calibrated=keep_all)
+    judge, rows = Judge(reader.decoder.lexicon.vocabulary), defaultdict(list)
+    for found, item in zip(reader.read([item.post for item in items]), items, strict=True):
+        for kind, token, right in _judged(judge, found, item.reading):
+            rows[kind].append((*evidence_of[token], right))
     fitted = {}
-    for kind, judged in rows.items():
-        chances, right = np.array(judged, dtype=float).T
-        model = LogisticRegression(C=100).fit(logit(chances)[:, None] - LENIENT, right)
-        fitted[kind] = round(float(model.coef_[0, 0]), 3), round(float(model.intercept_[0]), 3)
+    for kind, table in ((kind, np.array(judged, dtype=float)) for kind, judged in rows.items()):
+        model = LogisticRegression().fit(table[:, :-1], table[:, -1])
+        fitted[kind] = np.append(model.coef_, model.intercept_).round(3).tolist()
     return fitted
+
+
+def _judged(
+    judge: Judge, found: Reading, labelled: Reading
+) -> Iterator[tuple[str, float | None, bool]]:
+    for mention in found.mentions:
+        under = covering(labelled.mentions, mention)
+        if mention.kind == "coping":
+            yield "coping", mention.probability, bool(under)
+        elif mention.is_report and mention.drug:
+            suspects = (each.drug for each in under if each.is_report)
+            yield (
+                "report",
+                mention.probability,
+                any(judge.same_drug(mention.drug, d) for d in suspects),
+            )
+    for exposure in found.exposures:
+        right = any(judge.same_drug(exposure.drug, each.drug) for each in labelled.exposures)
+        yield "takes", exposure.probability, right
 
 
 def fit_naming(

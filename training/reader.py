@@ -20,7 +20,7 @@ from neat.text.reader.scoring import Judge, describe
 from neat.text.reader.weights import SHIPPED, Weights, file_digest, packed, shipped_weights
 from neat.text.reader.windows import Windower
 from neat.text.vocabulary import load_vocabulary
-from training.calibration import UNCALIBRATED, fit_calibration, fit_first_stage, fit_naming
+from training.calibration import fit_calibration, fit_first_stage, fit_naming
 from training.labels import DEVELOPMENT, TRAINING, UNSEEN, Labelled, load_labelled
 from training.stages import STAGES, WEIGHTS, trained_network
 
@@ -39,16 +39,14 @@ def build(lexicon: Lexicon, labelled: Sequence[Labelled], work: Path, output: Pa
         "effects": choices.effects,
         "strategies": choices.strategies,
         "first_stage": fit_first_stage(lexicon, labelled),
-        "calibration": UNCALIBRATED,
+        "calibration": {},
     }
     weights = packed(
         network.learned(), fit_naming(lexicon, encoder, choices, labelled), encoder, card
     )
     # Reviews and tweets are easier than threads, and would make the probabilities too bold.
     items = [e.item for e in labelled if e.split == DEVELOPMENT and e.forum not in WEIGHTS]
-    found = Reader(lexicon, weights).read([item.post for item in items])
-    pairs = [(reading, item.reading) for reading, item in zip(found, items, strict=True)]
-    calibrated = {**weights.card, "calibration": fit_calibration(Judge(lexicon.vocabulary), pairs)}
+    calibrated = {**weights.card, "calibration": fit_calibration(Reader(lexicon, weights), items)}
     save_file(dict(weights.arrays or {}), output, {"card": json.dumps(calibrated)})
 
 

@@ -64,7 +64,9 @@ def trained_network(
         train(network, choices, examples, schedule, vary=vary, progress=_every_minute())
         named = {"effects": choices.effects, "strategies": choices.strategies}
         save_file(network.learned(), path, {"choices": json.dumps(named)})
-    return network, choices
+    # The mean of the last two stages is less sure of itself than either, and more often right.
+    before, last = (load_file(work / f"stage-{stage}.safetensors") for stage in list(STAGES)[-2:])
+    return network.load({name: (before[name] + last[name]) / 2 for name in last}), choices
 
 
 def _choices(windower: Windower, first_stage: Path) -> Choices:

@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 # A report is clear from this probability, counted from the next, and kept as possible below that.
-CLEAR = 0.8
-LIKELY = 0.4
+CLEAR = 0.7
+LIKELY = 0.45
 
 # Stand-ins for a concept. Their reports are counted, but name no effect that could be listed.
 UNCODED = "uncoded"  # fits no concept of the vocabulary

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from neat.text.lexicon.names import IGNORED, Lexicon, Name
 from neat.text.mention_record import (
     LIKELY,
     UNCODED,
+    UNSPECIFIC,
     Exposure,
     Mention,
     PostInContext,
@@ -40,13 +41,19 @@ IN_CONTEXT, ALONE = 0.4, 0.75
 _BROAD = frozenset({"cramps", "pain", "swelling", "bleeding", "feeling unwell", "infection"})
 _STRENGTH = re.compile(r"(?<=[a-z]{5}) ?(?:xr|xl|sr)?(?:\d+(?:mg)?)?$")
 
-Calibration = Mapping[str, Sequence[float]]  # kind of finding -> slope and intercept, on log-odds
+# A kind of finding and what speaks for it -> the probability that it is right.
+Calibration = Callable[[str, Sequence[float]], float]
+
+
+def logistic(weights: Mapping[str, Sequence[float]]) -> Calibration:
+    """Each kind has a weight for each piece of evidence, and then an intercept."""
+    return lambda kind, evidence: round(float(expit(np.dot(weights[kind], [*evidence, 1]))), 4)
 
 
 class Decoder(NamedTuple):
     lexicon: Lexicon
     choices: Choices
-    calibration: Calibration
+    calibrated: Calibration
     namer: Namer
 
     def reading(
@@ -64,10 +71,6 @@ class Decoder(NamedTuple):
             sorted(with_coping_drugs(mentions, post), key=attrgetter("start", "end")),
             [*exposures.values()],
         )
-
-    def calibrated(self, kind: str, chance: float) -> float:
-        slope, intercept = self.calibration[kind]
-        return round(float(expit(slope * logit(min(max(chance, 1e-4), 0.999)) + intercept)), 5)
 
 
 class _WindowReading:
@@ -111,7 +114,9 @@ class _WindowReading:
         for drug, spans in self._drugs.items():
             in_post = [span for span in spans if span.start >= 0] or spans
             best = max(in_post, key=lambda span: self._tag(span, Tag.TAKES))
-            chance = self._decoder.calibrated("takes", self._tag(best, Tag.TAKES))
+            chance = self._decoder.calibrated(
+                "takes", [_log_odds(self._tag(best, Tag.TAKES)), self._is_unknown(drug)]
+            )
             if chance >= LIKELY and not self._members_here(drug):
                 stopped = self._tag(best, Tag.STOPPED) >= 0.5
                 outcome = self._choice("drug_outcome", best)
@@ -165,7 +170,16 @@ class _WindowReading:
         concept = self._concept(span)
         onset = self._likeliest(Link.ONSET_OF, span, onsets)
         for drug, fit in ({None: 1.0} if nobody > together else fits).items():
-            probability = self._decoder.calibrated("report", chance * fit)
+            evidence = [
+                _log_odds(chance * fit),
+                _log_odds(self._tag(span, Tag.REPORT)),
+                _log_odds(fit),
+                _log_odds(self._tags[self._window.first : -1, Tag.REPORT].max()),
+                concept == UNCODED,
+                concept == UNSPECIFIC,
+                self._is_unknown(drug),
+            ]
+            probability = self._decoder.calibrated("report", evidence)
             counted = Status.WITHDRAWAL if withdrawal >= 0.5 else Status.EXPERIENCED
             if probability >= POSSIBLE:
                 yield Mention(
@@ -182,6 +196,14 @@ class _WindowReading:
                     passed=self._tag(span, Tag.PASSED) >= 0.5,
                     serious=self._tag(span, Tag.SERIOUS) >= 0.5,
                 )
+
+    def _is_unknown(self, drug: str | None) -> bool:
+        """Only the network takes it for a treatment."""
+        return (
+            drug is not None
+            and self._drugs[drug][0].chance < 1
+            and drug not in self._decoder.lexicon.vocabulary.drugs
+        )
 
     def _from_classes_to_members(self, shares: dict[str | None, float]) -> None:
         """In "Cipro, an antibiotic", both words stand for one suspect."""
@@ -221,7 +243,9 @@ class _WindowReading:
         for each in named:
             effects[each.concept or UNCODED].append(self._span_of(each))
         for span in self._spans(Tag.COPING, Tag.BEGINS_COPING):
-            probability = self._decoder.calibrated("coping", span.chance)
+            probability = self._decoder.calibrated(
+                "coping", [_log_odds(span.chance), _log_odds(self._tag(span, Tag.COPING))]
+            )
             if probability < LIKELY_COPING:
                 continue
             known = self._decoder.lexicon.concept_in("coping", self._words(span))
@@ -306,6 +330,10 @@ def with_coping_drugs(mentions: Sequence[Mention], post: PostInContext) -> Itera
             ]
             mention = mention._replace(drug=next((d for d in drugs if d not in remedies), None))
         yield mention
+
+
+def _log_odds(chance: float) -> float:
+    return float(logit(min(max(chance, 1e-4), 0.999)))
 
 
 def _merged(exposure: Exposure, earlier: Exposure | None) -> Exposure:

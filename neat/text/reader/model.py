@@ -9,7 +9,7 @@ import numpy as np
 from neat.text.encoders.onnx_backend import QuantizedNetwork, has_cuda
 from neat.text.lexicon.names import Lexicon
 from neat.text.mention_record import PostInContext, Reading
-from neat.text.reader.decoding import Decoder
+from neat.text.reader.decoding import Decoder, logistic
 from neat.text.reader.layout import Hint
 from neat.text.reader.naming import Namer
 from neat.text.reader.weights import Weights
@@ -27,7 +27,9 @@ class Reader:
         self._weights, self._export = weights, export
         self.windower = Windower(weights.encoder_folder(), lexicon)
         namer = Namer(weights.encoder_folder(), weights.naming())
-        self.decoder = Decoder(lexicon, weights.choices, weights.card["calibration"], namer)
+        self.decoder = Decoder(
+            lexicon, weights.choices, logistic(weights.card["calibration"]), namer
+        )
 
     def read(self, posts: Sequence[PostInContext]) -> list[Reading]:
         windows = [self.windower.windows(post) for post in posts]
