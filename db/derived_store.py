@@ -20,12 +20,8 @@ def ensure_tables(database: Database, metadata: sa.MetaData) -> None:
         if connection.scalar(sa.text("PRAGMA user_version")) == layout:
             return
     with database.write() as connection:
-        if (found := connection.scalar(sa.text("PRAGMA user_version"))) != layout:
-            names = sa.inspect(connection).get_table_names()
-            if found == 629965819:  # unreleased, and only its members differ: keep the readings
-                names = ["member_results", "member_agreements", "thread_results", "post_attention"]
-                connection.execute(stage_state.delete().where(stage_state.c[0].like("discovery%")))
-            for name in names:
+        if connection.scalar(sa.text("PRAGMA user_version")) != layout:
+            for name in sa.inspect(connection).get_table_names():
                 sa.Table(name, sa.MetaData()).drop(connection)
             metadata.create_all(connection)
             connection.exec_driver_sql(f"PRAGMA user_version = {layout}")
