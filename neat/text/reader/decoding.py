@@ -31,14 +31,17 @@ POSSIBLE = 0.15  # below this, a report is dropped
 LIKELY_COPING = 0.3  # where its F1 is highest
 SURE_OF_TREATMENT = 0.8
 SHARED = 0.2  # how much a suspect loses by not being the only one
+SAME_CLAUSE = 1.5  # log-odds that a drug gains as the suspect of an effect in its own clause
 ALSO_SUSPECT = 0.4  # of the likeliest suspect's share
-SURE_OF_CONCEPT = 0.4
+SURE_OF_CONCEPT, SURE_OF_PLACE = 0.4, 0.85
 # Log-odds that the lexicon's concept gains where it names a part of a span.
 NAMED_IN_PART = 1.5
 # The weights of what a span means in its context, and of what its words mean by themselves.
 IN_CONTEXT, ALONE = 0.4, 0.75
 # These are what the lexicon says of a bare word, which the context may place more exactly.
 _BROAD = frozenset({"cramps", "pain", "swelling", "bleeding", "feeling unwell", "infection"})
+_ANSWERED_NO = re.compile(r" ?[:?=–-] *(?:no|none|nope|never|nil) *(?:[\n.,;!]|$)", re.IGNORECASE)
+_CLAUSE_END = re.compile(r"[,;!?\n]|\.(?!\d)|\b(?:but|whereas)\b")
 _STRENGTH = re.compile(r"(?<=[a-z]{5}) ?(?:xr|xl|sr)?(?:\d+(?:mg)?)?$")
 
 # A kind of finding and what speaks for it -> the probability that it is right.
@@ -92,10 +95,11 @@ class _WindowReading:
                 self._window, [part for span in spans for part in self._one_effect_each(span)]
             )
             if not any(overlap(span, name) for name in self._ignored)
+            and not self._is_ticked_no(span)
             for report in self._reports(span, onsets)
         ]
         others = [
-            Mention(*name, self._choice("status", self._span_of(name)))
+            Mention(*name, self._status(self._span_of(name)))
             for name in self._effect_names
             if name.start >= 0 and not any(overlap(name, report) for report in reports)
         ]
@@ -158,7 +162,7 @@ class _WindowReading:
         return [self._span_of(name)._replace(chance=span.chance) for name in inside.values()]
 
     def _reports(self, span: Span, onsets: dict[str, list[Span]]) -> Iterator[Mention]:
-        shares = self._shares(Link.SUSPECT, span, self._drugs)
+        shares = self._shares(Link.SUSPECT, span, self._drugs, favoured=self._clause_of(span))
         self._from_classes_to_members(shares)
         nobody, likeliest = shares.pop(None), max(shares.values(), default=0)
         suspects = {drug: s for drug, s in shares.items() if s >= ALSO_SUSPECT * likeliest}
@@ -197,6 +201,19 @@ class _WindowReading:
                     serious=self._tag(span, Tag.SERIOUS) >= 0.5,
                 )
 
+    def _status(self, span: Span) -> str:
+        return Status.NEGATED if self._is_ticked_no(span) else self._choice("status", span)
+
+    def _is_ticked_no(self, span: Span) -> bool:
+        """As in a checklist, "nausea: none", which the training posts hardly hold."""
+        return _ANSWERED_NO.match(self._window.text, span.end) is not None
+
+    def _clause_of(self, span: Span) -> range:
+        text, reach = self._window.text, 200
+        before = _CLAUSE_END.split(text[max(span.start - reach, 0) : span.start])[-1]
+        after = _CLAUSE_END.split(text[span.end : span.end + reach])[0]
+        return self._window.tokens(span.start - len(before), span.end + len(after))
+
     def _is_unknown(self, drug: str | None) -> bool:
         """Only the network takes it for a treatment."""
         return (
@@ -226,6 +243,9 @@ class _WindowReading:
             is_own = name.concept not in self._decoder.choices.effects
             if is_own or (whole and name.concept not in _BROAD):
                 return name.concept
+            if whole:
+                in_context = softmax(self._logits("effect", span)).max() >= SURE_OF_PLACE
+                return self._choice("effect", span) if in_context else name.concept
         return self._named("effect", span, [name.concept for name in named])
 
     def _named(self, question: str, span: Span, by_lexicon: Sequence[str | None]) -> str:
@@ -288,9 +308,14 @@ class _WindowReading:
         return self._decoder.choices.answers[question][self._logits(question, span).argmax()]
 
     def _shares(
-        self, link: Link, span: Span, among: Mapping[str, Sequence[Span]]
+        self,
+        link: Link,
+        span: Span,
+        among: Mapping[str, Sequence[Span]],
+        favoured: range = range(0),
     ) -> dict[str | None, float]:
         logits = self._links[link, span.tokens.start : span.tokens.stop].mean(axis=0)
+        logits[favoured.start : favoured.stop] += SAME_CLAUSE
         odds = np.exp((logits - logits.max()).astype(np.float64))
         totals = {
             name: sum(odds[t] for t in {s.tokens.start for s in spans})

@@ -21,6 +21,7 @@ POST_TOKENS = 200
 MOST_CONTEXT_TOKENS = 120
 MOST_LISTED_DRUGS = 5
 _NOISE = re.compile(r"https?://\S+|(?<=[^\w\s]{2})[^\w\s]+|\*")
+_OPEN_LINE_END = re.compile(r"(?<=[^\W_])\n")
 _SIDE_EFFECT = re.compile(r"side.?[ae]ffect", re.IGNORECASE)
 
 
@@ -77,6 +78,8 @@ class Windower:
 
     def _encode(self, text: str) -> tuple[np.ndarray, np.ndarray]:
         plain = _NOISE.sub(lambda noise: " " * len(noise[0]), text.replace("’", "'"))
+        # The tokenizer drops line breaks, which would run the items of a list together.
+        plain = _OPEN_LINE_END.sub(".", plain)
         encoding = self.tokenizer.encode(plain, add_special_tokens=False)
         return np.array(encoding.ids, np.int64), np.array(encoding.offsets, int).reshape(-1, 2)
 
