@@ -42,7 +42,10 @@ def test_python_examples_run(page, analysed_folder, tmp_path, monkeypatch):
 
 
 def test_the_tutorial_runs(tmp_path):
-    write_demo_forum(tmp_path / "forum.csv", posts=200)
+    forum = tmp_path / "forum.csv"
+    write_demo_forum(forum, posts=200)
+    # A demo this small has no diabetes board.
+    forum.write_bytes(forum.read_bytes().replace(b"methotrexate", b"metformin"))
     for arguments in commands(ROOT / "docs" / "tutorial.md"):
         subprocess.run([NEAT, *arguments], cwd=tmp_path, check=True)
     assert "Metformin" in (tmp_path / "metformin.html").read_text("utf-8")

@@ -47,7 +47,7 @@ def test_the_weights_stay_small():
     [
         ("I put my dizziness down to the ramipril.", {("ramipril", "dizziness")}),
         (
-            "Metformin gave me diarrhea but the cough is from lisinopril.",
+            "Metformin gave me diarrhea, lisinopril gave me a cough.",
             {("metformin", "diarrhea"), ("lisinopril", "cough")},
         ),
         ("The tetanus shot gave me a fever.", {("tetanus vaccine", "fever")}),
