@@ -13,6 +13,8 @@ import typer
 from neat.cli.base import app
 from neat.cli.main import load_commands
 from neat.corpus.demo.forum import write_demo_forum
+from neat.text.published_accuracy import DETAIL_ACCURACY, MEASURED_VERSION, MENTION_ACCURACY
+from neat.text.reader.weights import shipped_weights
 from tests.harness import NEAT
 
 ROOT = Path(__file__).parents[1]
@@ -73,3 +75,10 @@ def test_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
             slugs = [re.sub(r"[^\w -]", "", line.lower()).replace(" ", "-") for line in headings]
             assert anchor in slugs, target
+
+
+def test_the_readers_figures_are_those_of_its_weights_and_of_the_manual():
+    assert shipped_weights().version == MEASURED_VERSION
+    manual = (ROOT / "docs" / "mentions.md").read_text("utf-8")
+    for result in [*(row[-1] for row in MENTION_ACCURACY), *DETAIL_ACCURACY.values()]:
+        assert result in manual

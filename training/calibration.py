@@ -26,19 +26,22 @@ FEWEST_POSTS_WITH_WORD = 12
 
 def fit_calibration(reader: Reader, items: Sequence[LabelledPost]) -> dict[str, list[float]]:
     """A logistic regression for each kind of finding, from its evidence to whether it is right."""
-    evidence_of: dict[float | None, Sequence[float]] = {}
+    evidence_of: dict[float | None, tuple[str, Sequence[float]]] = {}
 
-    def keep_all(_kind: str, evidence: Sequence[float]) -> float:
+    def keep_all(kind: str, evidence: Sequence[float]) -> float:
         """A probability that lets the finding through, and by which its evidence is found again."""
         token = 0.5 + len(evidence_of) / 10**9
-        evidence_of[token] = evidence
+        evidence_of[token] = kind, evidence
         return token
 
     reader.decoder = reader.decoder._replace(calibrated=keep_all)
     judge, rows = Judge(reader.decoder.lexicon.vocabulary), defaultdict(list)
     for found, item in zip(reader.read([item.post for item in items]), items, strict=True):
-        for kind, token, right in _judged(judge, found, item.reading):
-            rows[kind].append((*evidence_of[token], right))
+        for token, right in _judged(judge, found, item.reading):
+            kind, evidence = evidence_of[token]
+            # Reviews are easier than threads, and would make the other probabilities too bold.
+            if (kind == "review") == bool(item.post.tagged_drugs):
+                rows[kind].append((*evidence, right))
     fitted = {}
     for kind, table in ((kind, np.array(judged, dtype=float)) for kind, judged in rows.items()):
         model = LogisticRegression().fit(table[:, :-1], table[:, -1])
@@ -46,23 +49,20 @@ def fit_calibration(reader: Reader, items: Sequence[LabelledPost]) -> dict[str, 
     return fitted
 
 
-def _judged(
-    judge: Judge, found: Reading, labelled: Reading
-) -> Iterator[tuple[str, float | None, bool]]:
+def _judged(judge: Judge, found: Reading, labelled: Reading) -> Iterator[tuple[float | None, bool]]:
     for mention in found.mentions:
         under = covering(labelled.mentions, mention)
         if mention.kind == "coping":
-            yield "coping", mention.probability, bool(under)
+            yield mention.probability, bool(under)
         elif mention.is_report and mention.drug:
             suspects = (each.drug for each in under if each.is_report)
             yield (
-                "report",
                 mention.probability,
                 any(judge.same_drug(mention.drug, d) for d in suspects),
             )
     for exposure in found.exposures:
         right = any(judge.same_drug(exposure.drug, each.drug) for each in labelled.exposures)
-        yield "takes", exposure.probability, right
+        yield exposure.probability, right
 
 
 def fit_naming(

@@ -22,7 +22,7 @@ from neat.text.reader.windows import Windower
 from neat.text.vocabulary import load_vocabulary
 from training.calibration import fit_calibration, fit_first_stage, fit_naming
 from training.labels import DEVELOPMENT, TRAINING, UNSEEN, Labelled, load_labelled
-from training.stages import STAGES, WEIGHTS, trained_network
+from training.stages import STAGES, trained_network
 
 ENCODER = "intfloat/e5-small-v2"
 
@@ -44,8 +44,7 @@ def build(lexicon: Lexicon, labelled: Sequence[Labelled], work: Path, output: Pa
     weights = packed(
         network.learned(), fit_naming(lexicon, encoder, choices, labelled), encoder, card
     )
-    # Reviews and tweets are easier than threads, and would make the probabilities too bold.
-    items = [e.item for e in labelled if e.split == DEVELOPMENT and e.forum not in WEIGHTS]
+    items = [e.item for e in labelled if e.split == DEVELOPMENT and e.forum != "vaccine"]
     calibrated = {**weights.card, "calibration": fit_calibration(Reader(lexicon, weights), items)}
     save_file(dict(weights.arrays or {}), output, {"card": json.dumps(calibrated)})
 

@@ -21,7 +21,7 @@ from neat.text.mention_record import (
     Status,
 )
 from neat.text.reader.context import quoted_mentions
-from neat.text.reader.layout import Choices, Link, Tag
+from neat.text.reader.layout import Choices, Hint, Link, Tag
 from neat.text.reader.naming import Namer
 from neat.text.reader.spans import Span, joined, overlap, tagged_spans
 from neat.text.reader.windows import Window
@@ -183,7 +183,9 @@ class _WindowReading:
                 concept == UNSPECIFIC,
                 self._is_unknown(drug),
             ]
-            probability = self._decoder.calibrated("report", evidence)
+            # In a review of a drug, a faint sign of a report is far more often right.
+            reviewed = drug and self._window.hints[self._drugs[drug][0].tokens.start, Hint.TAGGED]
+            probability = self._decoder.calibrated("review" if reviewed else "report", evidence)
             counted = Status.WITHDRAWAL if withdrawal >= 0.5 else Status.EXPERIENCED
             if probability >= POSSIBLE:
                 yield Mention(

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # pages import this module, and must not wait for these
 FAMILY = RESULT = "reader"
 FEWEST_POSTS = 30  # with marked side effects, to tune on
 # Raise it with any change to the code that reads posts. Data files speak for themselves.
-READING_VERSION = 6
+READING_VERSION = 7
 
 
 @dataclass(frozen=True)

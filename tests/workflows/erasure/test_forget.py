@@ -101,7 +101,7 @@ def test_an_analysed_project_forgets_and_works_on(demo):
     add_posts(demo, *FORUM[:2], *more, source="other")
     post = find_post(demo, "xylopost")
     answer_post(demo, post.id, {"adr": "yes", "coping": "yes"})
-    mark(demo, "ann", "xylopost", "zorblaxing with qwyjibos", "coping_helped")
+    mark(demo, "ann", "xylopost", "zorblaxing with qwyjibos", "effect")
     analyze(demo)
     vectors = stored_vectors(demo)
     codes, embedded = vectors._codes(0)[post.id].tobytes(), vectors.present.sum()
