@@ -104,7 +104,7 @@ def test_fast_typing_loses_no_key_and_undo_takes_back(visit, page):
     posts = visit.add(*(f"post {n}" for n in range(30)))
     visit.annotate()
     page.keyboard.type("yn" + "uy" + "x" + "s" + "yz" + "nn" + "yy" + "z" + "ny")
-    visit.told("Side effect no, Coping yes")
+    visit.told("Side effect no (was yes), Coping yes")
     assert visit.answers(*posts) == "yes no unsure yes no no no no no yes".split()  # noqa: SIM905
     page.get_by_role("button", name="No to the rest").dblclick()
     page.keyboard.type("uu")

@@ -163,9 +163,9 @@ def test_the_command(forum):
 
 def test_mention_filters_know_brands_and_tell_reports_from_other_mentions(project):
     add_posts(
-        project, "Lipitor gave me cramps.", "No cramps on atorvastatin.", "I had a rash.", "Hi"
+        project, "Lipitor gave me gas.", "No gas on atorvastatin.", "It gave me a rash.", "Hi"
     )
     update_mentions(project)
-    assert found(project, drug="Lipitor", effect="cramps") == [1, 2]
+    assert found(project, drug="Lipitor", effect="gas") == [1, 2]
     assert found(project, drug="Lipitor", reported=True) == [1]
     assert found(project, reported=True) == [1, 3]

@@ -145,9 +145,11 @@ def cut_short(backup):
     backup.write_bytes(backup.read_bytes()[:-100])
 
 
-def flip_a_byte(backup):
+def flip_bytes(backup):
     content = bytearray(backup.read_bytes())
-    content[len(content) // 2] ^= 0xFF
+    # A single flipped byte within a compressed run of zeros may unpack to the same zeros.
+    middle = slice(len(content) // 2, len(content) // 2 + 64)
+    content[middle] = bytes(byte ^ 0xFF for byte in content[middle])
     backup.write_bytes(content)
 
 
@@ -169,7 +171,7 @@ def upgrade_the_store(backup):
     ("spoil", "message"),
     [
         (cut_short, "damaged"),
-        (flip_a_byte, "damaged"),
+        (flip_bytes, "damaged"),
         (damage_the_store, "damaged"),
         (upgrade_the_store, "newer NEAT"),
         (lambda backup: backup.write_text("text,author\n"), "no backup"),
