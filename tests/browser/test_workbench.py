@@ -12,6 +12,7 @@ from neat.workflows.annotating import answer_post
 from neat.workflows.labelling.thread_view import Purpose, post_card
 from neat.workflows.labels import current_answers, get_target, training_labels
 from neat.workflows.project import open_project
+from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.review import decide
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.spans import mark_span
@@ -232,7 +233,7 @@ def test_spans_snap_overlap_and_link_across_posts(visit, page):
 
 def test_one_key_accepts_or_dismisses_a_suggestion(visit, page):
     (post_id,) = visit.add("🙂 Metformin gave me nausea, but no headache.")
-    wait_for(lambda: "mentions" in post_card(visit.project, post_id, Purpose.LABEL))
+    update_mentions(visit.project)
     visit.annotate()
     expect(focused(page).locator(".negated")).to_have_text("headache")
     page.keyboard.type("adf")

@@ -27,7 +27,7 @@ def test_every_download_is_also_a_command(project, tmp_path):
         "posts": 5,
         "mentions": 4,
         "cases": 2,
-        "exposures": 3,
+        "exposures": 4,
         "members": 2,
         "labels": 6,
         "spans": 5,
