@@ -86,7 +86,7 @@ def _changes(project: Project) -> None:
     st.dataframe(rows, hide_index=True, column_config=columns, alt="Changes")
     if len(rows) == CHANGES_SHOWN:
         st.caption(f"These are the latest {CHANGES_SHOWN}. `neat changes --limit 0` lists all.")
-    link("team", "Changes to targets, guidelines and settings", view="Changes")
+    link("team", "Changes to targets, guidelines and settings", tab="Changes")
 
 
 def _post_filter(project: Project, post_id: int | None) -> None:

@@ -21,16 +21,19 @@ ROLES = (
     "**Admins** also import, export labels, decide disagreements and manage the team."
 )
 
+# Streamlit drops a tab's parameter on leaving the screen, and a link to Study needs its "view".
+TAB = "tab"
+
 
 def render() -> None:
     project = current_project()
     st.title("Team")
     if not accounts.has_accounts(project):
-        return show_open_tab({"People": _first_account, "Changes": _changes}, project)
+        return show_open_tab({"People": _first_account, "Changes": _changes}, project, key=TAB)
     if not project.actor.may_act_as(Role.ADMIN):
         return _own_account(project)
     views = {"People": _people, "My account": _own_account, "Changes": _changes}
-    return show_open_tab(views, project)
+    return show_open_tab(views, project, key=TAB)
 
 
 def _people(project: Project) -> None:
