@@ -32,7 +32,11 @@ _MARKED_LINE = re.compile(
     r'(?:["”][*_.]*[ \t]*$|(?<=[.!?…])["”][*_]* +(?=[A-Z]))',
     re.MULTILINE,
 )
-_LAZY = re.compile(r"^>.*\S.*\n((?:(?!>).*\S.*\n)+)(?=\s*\n\s*[^>\s])", re.MULTILINE)
+# Possessive, or the time to fail would multiply with every line.
+_FILLED_LINE = r"[^\S\n]*+\S.*+\n"
+_LAZY = re.compile(
+    rf"^>{_FILLED_LINE}((?:(?!>){_FILLED_LINE})++)(?=[^\S\n]*+\n\s*+[^>\s])", re.MULTILINE
+)
 
 
 def mark_quotes(text: str) -> str:

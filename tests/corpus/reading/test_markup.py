@@ -1,6 +1,7 @@
 import pytest
 
 from neat.corpus.fields.markup import html_to_text, unescape
+from neat.corpus.fields.quoting import mark_quotes
 from neat.corpus.log import CellError
 from neat.text.quotes import own_words
 
@@ -113,3 +114,9 @@ def test_text_that_only_starts_like_a_tag_or_an_entity_stays():
     assert html_to_text("Dose<br>a<b, so I was sick<br>a <ok") == "Dose\na<b, so I was sick\na <ok"
     assert html_to_text('<p><img alt="a<b" src=x>Tea</p>') == "Tea"
     assert unescape("pen&notebook; &pound;5") == "pen&notebook; £5"
+
+
+def test_many_lines_after_a_quote_without_a_reply_stay_as_they_are():
+    """This took years while the pattern could split each line in many ways."""
+    text = "> a quote\n" + "and then a line of some length\n" * 40
+    assert mark_quotes(text) == text
