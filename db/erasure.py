@@ -12,7 +12,7 @@ from db.derived.base import stage_state
 from db.derived.mentions import corrected_posts, exposures, mentions, readings
 from db.imports import SEARCH_COMMANDS
 from db.jobs import jobs
-from db.labels import id_for_name
+from db.labelling.labels import id_for_name
 from db.schema.annotation import decisions, notes, spans
 from db.schema.corpus import (
     forgotten_members,

@@ -1,7 +1,7 @@
 """Marking spans, and looking at what was read."""
 
 from db.derived.mentions import mentions
-from db.labels import annotator_id
+from db.labelling.labels import annotator_id
 from db.schema.annotation import spans
 from neat.workflows.posts import post_texts
 

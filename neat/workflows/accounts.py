@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row
 
 from db import accounts as queries
-from db.labels import annotator_id
+from db.labelling.labels import annotator_id
 from db.settings import recent_events, record_event
 from neat.errors import NeatError
 from neat.workflows.access.credentials import INVITATION, hash_password, issue_token

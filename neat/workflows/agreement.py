@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from db.labels import edited_histories
-from db.spans import live_spans
+from db.labelling.labels import edited_histories
+from db.labelling.spans import live_spans
 from neat.annotation.agreement import (
     NO_ANSWER,
     Agreement,

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import answers as queries
-from db.labels import add_labels, annotator_id
+from db.labelling import answers as queries
+from db.labelling.labels import add_labels, annotator_id
 from neat.errors import NeatError
 from neat.workflows.labelling.answer_table import ANSWERS
 from neat.workflows.labels import get_target

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from db import checks as queries
-from db.checks import DrawnMember
+from db.labelling import checks as queries
+from db.labelling.checks import DrawnMember
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.evidence.checks.records import FEWEST_CHECKED, Check

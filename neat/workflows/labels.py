@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from db import labels as queries
+from db.labelling import labels as queries
 from neat.annotation.consensus import settle
 from neat.annotation.strategies import PickedBy
 from neat.errors import NeatError

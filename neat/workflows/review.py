@@ -5,8 +5,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from db import labels as queries
-from db.labels import current_notes
+from db.labelling import labels as queries
+from db.labelling.labels import current_notes
 from neat.errors import NeatError
 from neat.workflows.agreement import shared_spans
 from neat.workflows.annotating import require_posts

@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row
 
-from db import spans as queries
-from db.labels import annotator_id
+from db.labelling import spans as queries
+from db.labelling.labels import annotator_id
 from db.posts import texts_by_id
 from neat.annotation.span_labels import SPAN_LABELS, can_link, kind_of
 from neat.errors import NeatError

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from db.labels import answer_counts, target_rows
+from db.labelling.labels import answer_counts, target_rows
 from db.posts import corpus_counts, source_names
 from neat.workflows.project import Project
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import labels as queries
-from db.answers import active_target_ids
+from db.labelling import labels as queries
+from db.labelling.answers import active_target_ids
 from db.settings import record_event
 from neat.annotation import guidelines
 from neat.annotation.overlap import Overlap

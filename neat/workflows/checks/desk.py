@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from db.checks import DrawnMember
 from db.evidence import mentions_in
+from db.labelling.checks import DrawnMember
 from neat.errors import NeatError
 from neat.evidence.checks.answers import Answer
 from neat.evidence.checks.sampling import Level

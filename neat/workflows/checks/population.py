@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from db import checks as queries
-from db.checks import DrawnMember
+from db.labelling import checks as queries
+from db.labelling.checks import DrawnMember
 from neat.evidence.checks.sampling import Level, stratum_of
 from neat.evidence.statements import Kind, coded_effect
 from neat.text.mention_record import Status

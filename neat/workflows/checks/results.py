@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from db import checks as queries
+from db.labelling import checks as queries
 from neat.evidence.checks.answers import Answer, agreement_of
 from neat.evidence.checks.estimates import Sample
 from neat.evidence.checks.records import FEWEST_CHECKED, Check, CheckedEffect, StratumCount

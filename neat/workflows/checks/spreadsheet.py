@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from db.checks import DrawnMember
+from db.labelling.checks import DrawnMember
 from neat.corpus.files import open_inputs
 from neat.corpus.formats.detection import find_tables
 from neat.corpus.log import ReadLog

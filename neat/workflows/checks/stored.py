@@ -8,9 +8,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import checks as queries
-from db.checks import DrawnMember
-from db.labels import annotator_id
+from db.labelling import checks as queries
+from db.labelling.checks import DrawnMember
+from db.labelling.labels import annotator_id
 from neat.errors import NeatError
 from neat.evidence.checks.answers import Answer, Given, History
 from neat.evidence.checks.estimates import Population, Sample

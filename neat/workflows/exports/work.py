@@ -7,7 +7,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from db import exports as queries
-from db import labels
+from db.labelling import labels
 from neat.annotation.consensus import settle
 from neat.corpus.records import AnswerRecord, DecisionRecord
 from neat.corpus.writers.annotated import AnnotatedPost, Link, Span

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Table
 
-from db import imports, labels
+from db import imports
 from db.database import insert_rows
+from db.labelling import labels
 from db.schema import annotation, corpus
 from neat.annotation.span_labels import can_link
 from neat.corpus.log import ReadLog, shown

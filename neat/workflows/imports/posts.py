@@ -7,9 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from db import holdings, imports, labels
+from db import holdings, imports
 from db.database import insert_rows
 from db.holdings import StoredPost
+from db.labelling import labels
 from db.schema import corpus
 from neat.corpus.fields.post_texts import REPLY_PREFIX
 from neat.corpus.log import ReadLog, shown

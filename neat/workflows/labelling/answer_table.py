@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from db.answers import label_state, latest_after
-from db.labels import annotator_names
+from db.labelling.answers import label_state, latest_after
+from db.labelling.labels import annotator_names
 from neat.workflows.project import Project
 
 NO, YES, UNSURE, SKIP, WITHDRAWN = range(5)

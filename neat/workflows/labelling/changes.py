@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from sqlalchemy import Row
 
-from db.changes import latest_changes
-from db.labels import annotator_names
+from db.labelling.changes import latest_changes
+from db.labelling.labels import annotator_names
 from neat.annotation.span_labels import SPAN_LABELS
 from neat.workflows.labelling.blinding import may_see
 from neat.workflows.project import Project, Role

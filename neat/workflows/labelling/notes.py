@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from db import labels as queries
-from db.labels import annotator_id
+from db.labelling import labels as queries
+from db.labelling.labels import annotator_id
 from db.settings import record_event
 from neat.errors import NeatError
 from neat.workflows.annotating import require_posts

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from db.answers import claims_of_others, replace_claims
+from db.labelling.answers import claims_of_others, replace_claims
 from neat.workflows.labelling.answer_table import answer_table
 from neat.workflows.labelling.thread_view import outlines_of
 from neat.workflows.labels import Target

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
-from db.labels import current_answers, current_decisions, current_notes
+from db.labelling.labels import current_answers, current_decisions, current_notes
+from db.labelling.spans import live_links, live_spans
 from db.search import mentions_in
-from db.spans import live_links, live_spans
 from neat.annotation.consensus import settle
 from neat.annotation.highlights import highlights
 from neat.text.mention_record import Mention

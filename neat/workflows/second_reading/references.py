@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from db.checks import check_rows
+from db.labelling.checks import check_rows
 from neat.evidence.checks.answers import Answer
 from neat.evidence.statements import Kind, what_is_said
 from neat.text.mention_record import Reading

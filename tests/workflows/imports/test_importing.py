@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from db import labels as label_queries
+from db.labelling import labels as label_queries
 from db.schema import corpus
 from neat.corpus.privacy.pseudonyms import author_key
 from neat.corpus.tables import BLOCK_ROWS

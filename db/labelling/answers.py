@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from db.database import among
-from db.labels import annotator_id, annotator_named, latest_labels
+from db.labelling.labels import annotator_id, annotator_named, latest_labels
 from db.posts import IS_VISIBLE, is_published
 from db.schema.annotation import annotators, claims, labels, targets
 from db.schema.corpus import posts, published

@@ -5,10 +5,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from db.labelling.spans import covered_text
 from db.posts import is_published
 from db.schema.annotation import annotators, decisions, labels, links, notes, spans, targets
 from db.schema.corpus import posts
-from db.spans import covered_text
 
 OPENING = 80  # characters by which to recognise a post
 

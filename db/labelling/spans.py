@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from db.database import among
-from db.labels import annotator_named
+from db.labelling.labels import annotator_named
 from db.posts import is_published
 from db.schema.annotation import annotators, links, spans
 from db.schema.corpus import posts

@@ -1,0 +1,1 @@
+"""Queries on people's answers, spans and checks, and on their history."""
