@@ -27,7 +27,7 @@ def test_several_suspects_share_one_highlight_which_names_those_that_count():
 @pytest.mark.parametrize(
     ("changes", "strength", "tag"),
     [
-        ({"probability": 0.79}, "likely", "likely · metformin"),
+        ({"probability": 0.69}, "likely", "likely · metformin"),
         ({"probability": 1.0, "confirmed": True}, "clear", "confirmed · metformin"),
         ({"drug": None}, "clear", "drug unclear"),
         ({"whose": "other"}, "clear", "metformin · somebody else"),
