@@ -98,10 +98,11 @@ class _WindowReading:
             and not self._is_ticked_no(span)
             for report in self._reports(span, onsets)
         ]
+        unreported = [n for n in self._effect_names if not any(overlap(n, r) for r in reports)]
         others = [
             Mention(*name, self._status(self._span_of(name)))
-            for name in self._effect_names
-            if name.start >= 0 and not any(overlap(name, report) for report in reports)
+            for name in unreported
+            if name.start >= 0
         ]
         drugs = [
             Mention(span.start, span.end, "drug", drug, wording=self._wording(span))
@@ -109,7 +110,7 @@ class _WindowReading:
             for span in spans
             if span.start >= 0
         ]
-        return [*reports, *others, *drugs, *self._strategies(reports)]
+        return [*reports, *others, *drugs, *self._strategies([*reports, *unreported])]
 
     def exposures(self) -> Iterator[Exposure]:
         doses: dict[str | None, str] = {}
@@ -258,11 +259,9 @@ class _WindowReading:
         chances = softmax(IN_CONTEXT * self._logits(question, span) + ALONE * alone + lead)
         return str(answers[chances.argmax()]) if chances.max() >= SURE_OF_CONCEPT else UNCODED
 
-    def _strategies(self, reports: Sequence[Mention]) -> Iterator[Mention]:
+    def _strategies(self, named_effects: Sequence[Name | Mention]) -> Iterator[Mention]:
         effects = defaultdict(list)
-        unreported = [n for n in self._effect_names if not any(overlap(n, r) for r in reports)]
-        named: list[Name | Mention] = [*reports, *unreported]
-        for each in named:
+        for each in named_effects:
             effects[each.concept or UNCODED].append(self._span_of(each))
         for span in self._spans(Tag.COPING, Tag.BEGINS_COPING):
             probability = self._decoder.calibrated(
