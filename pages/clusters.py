@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from neat.discovery.highlights import WeightedSpan
-from neat.evidence.wording import Row, percent
+from neat.evidence.wording import Row, counted, percent
 from neat.intervals import wilson
 from neat.workflows.discovery_results import cluster_names, discovery_state, discovery_status
 from neat.workflows.member_ranking import member_table, trait_posts, trait_spans
@@ -22,7 +22,7 @@ from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 FAINTEST = 0.2
 POSTS = 10

@@ -10,6 +10,7 @@ from neat.evidence import wording
 from neat.evidence.cohort import Cohort
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
+from neat.evidence.wording import counted
 from neat.workflows.drug_evidence import discussed_drugs, drug_summary
 from neat.workflows.drug_files import write_overview
 from neat.workflows.evidence.cohorts import brand_named, find_cohort, narrowed
@@ -26,7 +27,7 @@ from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.text import counted, literal, show_error
+from pages.widgets.text import literal, show_error
 
 
 def render() -> None:

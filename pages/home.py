@@ -7,6 +7,7 @@ import streamlit as st
 
 from neat.evidence.checks.records import Check
 from neat.evidence.records import DiscussedDrug
+from neat.evidence.wording import counted
 from neat.workflows import analysis
 from neat.workflows.drug_check import drug_check
 from neat.workflows.drug_evidence import discussed_drugs
@@ -22,7 +23,7 @@ from pages.widgets.job_status import job_button, show_job
 from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal, show_error
+from pages.widgets.text import literal, show_error
 
 DRUGS_LISTED = 8
 

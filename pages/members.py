@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from neat.discovery.evaluation.tables import RANKINGS
-from neat.evidence.wording import Row
+from neat.evidence.wording import Row, counted
 from neat.intervals import Estimate
 from neat.workflows.discovery_results import discovery_state, discovery_status
 from neat.workflows.member_ranking import MemberTable, by_disagreement, member_table
@@ -20,7 +20,6 @@ from pages.widgets.links import go_to, number_in_url
 from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.text import counted
 
 CORRELATION = "Correlation with thanks"
 FEWEST_TO_CORRELATE = 10

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.labels import Target, list_targets
 from neat.workflows.project import Project
 from neat.workflows.relevance_report import ModelSummary, model_history
@@ -16,7 +17,7 @@ from pages.widgets.models.reader_panel import render_reader
 from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 VIEWS = (
     "Accuracy",

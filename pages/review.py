@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.project import Project, Role
 from neat.workflows.review import CaseKind, review_cases
 from pages.widgets.links import link, number_in_url
 from pages.widgets.session import current_project
 from pages.widgets.study.agreement_tables import show_agreement
-from pages.widgets.text import counted
 from pages.widgets.thread_view.mount import show_cases
 from pages.widgets.view_switch import view_switch
 

@@ -7,6 +7,7 @@ import streamlit as st
 from neat.evidence import wording
 from neat.evidence.cohort import Cohort
 from neat.evidence.records import Signal
+from neat.evidence.wording import counted
 from neat.workflows.drug_files import write_signals
 from neat.workflows.drug_posts import posts_behind
 from neat.workflows.knowledge import project_reference, standard_terms
@@ -26,7 +27,7 @@ from pages.widgets.evidence.views import minimum_in_url, show_minimum
 from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, day, literal, showing_errors
+from pages.widgets.text import day, literal, showing_errors
 
 
 def render() -> None:

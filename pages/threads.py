@@ -6,6 +6,7 @@ from textwrap import shorten
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.text.search_query import search_words
 from neat.workflows.posts import load_posts, post_texts
 from neat.workflows.project import Project, Role
@@ -20,7 +21,7 @@ from pages.widgets.search.filter_bar import in_url, set_in_url, show_filters
 from pages.widgets.search.hit_list import show_hits
 from pages.widgets.search.post_filter import filter_from_url, filter_parameters, search_in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 from pages.widgets.thread_view.mount import show_thread
 
 PAGE_SIZE = 15

@@ -42,11 +42,6 @@ def chart_label(text: object) -> str:
     return html.escape(str(text), quote=False).replace("$", "&#36;")
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "1 post" and "1,200 posts"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def day(seconds: float) -> str:
     """A Unix time as "3 Mar 2024"."""
     moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)

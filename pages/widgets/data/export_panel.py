@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.exports.work import WORK_ROLE, work_counts
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.state import mention_state
 from neat.workflows.status import Status, project_status
 from pages.widgets.data.forget_form import render_forget_form
 from pages.widgets.session import current_project
-from pages.widgets.text import counted
 
 WIDTH = 820
 FORMATS = {".csv": "CSV", ".xlsx": "Excel", ".jsonl": "JSON Lines", ".parquet": "Parquet"}

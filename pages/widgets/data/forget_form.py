@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.erasure.forget import TASK, is_unfinished, start_forgetting
 from neat.workflows.erasure.plan import find_member, labels_on_posts_of
 from neat.workflows.jobs.control import Job, latest_job
 from neat.workflows.posts import Member, source_names
 from pages.widgets.job_status import show_job
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal, showing_errors
+from pages.widgets.text import literal, showing_errors
 
 ANY_SOURCE = "Any source"
 

@@ -10,9 +10,10 @@ from typing import Any
 import streamlit as st
 
 from neat.corpus.log import ColumnQuestionError, FileReport
+from neat.evidence.wording import counted
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 FILES_SHOWN = 6
 FIELD_TITLES = {

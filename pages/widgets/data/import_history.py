@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.importing_history import UNDO_TASK, PastImport, list_imports, undo_effect
 from neat.workflows.jobs.control import latest_job, start_job
 from neat.workflows.project import Role
 from pages.widgets.job_status import show_job
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, day, literal, showing_errors
+from pages.widgets.text import day, literal, showing_errors
 
 IMPORTS_SHOWN = 50
 

@@ -5,9 +5,10 @@ import re
 import streamlit as st
 
 from neat.corpus.records import PostRecord
+from neat.evidence.wording import counted
 from neat.workflows.imports.summary import ImportSummary
 from pages.widgets.data.import_choices import FIELD_TITLES
-from pages.widgets.text import counted, day, literal
+from pages.widgets.text import day, literal
 
 EXCERPT_CHARACTERS = 240
 _OPTION = re.compile(

@@ -8,7 +8,7 @@ from neat.discovery.members.credibility import (
     PUSHING_ACCOUNTS,
     CheckedStatement,
 )
-from neat.evidence.wording import capital
+from neat.evidence.wording import capital, counted
 from neat.workflows.discovery_results import cluster_names
 from neat.workflows.knowledge import project_reference
 from neat.workflows.member_ranking import member_statements, member_table
@@ -20,7 +20,7 @@ from pages.widgets.discovery.text import show_marked
 from pages.widgets.links import link
 from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.hit_list import show_hits
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 POSTS = 10
 STATEMENTS = 15

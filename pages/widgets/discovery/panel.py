@@ -7,6 +7,7 @@ import streamlit as st
 from neat.discovery import variants
 from neat.discovery.evaluation.tables import TABLES
 from neat.discovery.highlights import WeightedSpan
+from neat.evidence.wording import counted
 from neat.workflows.discovery_results import DiscoveryStatus, discovery_status, latest_evaluation
 from neat.workflows.jobs.control import latest_job
 from neat.workflows.posts import load_posts
@@ -17,7 +18,7 @@ from pages.widgets.discovery.text import show_marked
 from pages.widgets.job_status import job_button
 from pages.widgets.links import link
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, day, literal
+from pages.widgets.text import day, literal
 
 TRAIN = "neat.workflows.train_discovery:train_discovery"
 DISCOVERY = "neat.workflows.evaluate_discovery:evaluate_discovery"

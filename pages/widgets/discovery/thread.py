@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from neat.evidence.wording import capital
+from neat.evidence.wording import capital, counted
 from neat.text.mention_record import UNCODED
 from neat.workflows.discovery.explanations import (
     Expectation,
@@ -15,7 +15,7 @@ from neat.workflows.project import Project
 from pages.widgets.discovery.text import show_excerpts
 from pages.widgets.search.post_filter import search_in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 POSTS = 10
 ABOUT = (

@@ -8,7 +8,7 @@ import streamlit as st
 from neat.evidence.checks import wording
 from neat.evidence.checks.records import Check
 from neat.evidence.records import DrugSummary
-from neat.evidence.wording import CORRECTED, capital, with_meddra
+from neat.evidence.wording import CORRECTED, capital, counted, with_meddra
 from neat.workflows import drug_check as checks
 from neat.workflows.checks.desk import checked_posts, members_waiting
 from neat.workflows.knowledge import standard_terms
@@ -17,7 +17,7 @@ from pages.widgets.evidence.posts import show_backing
 from pages.widgets.evidence.table import show_table
 from pages.widgets.links import url
 from pages.widgets.search.filter_bar import set_in_url
-from pages.widgets.text import counted, literal, showing_errors
+from pages.widgets.text import literal, showing_errors
 from pages.widgets.thread_view.mount import show_check_desk
 
 TAB = "Check"

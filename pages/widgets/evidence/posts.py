@@ -7,7 +7,7 @@ import streamlit as st
 
 from neat.errors import NeatError
 from neat.evidence.cohort import Cohort
-from neat.evidence.wording import OUTCOME_TITLES, capital
+from neat.evidence.wording import OUTCOME_TITLES, capital, counted
 from neat.workflows.drug_evidence import reports_over_time
 from neat.workflows.drug_posts import Backing, Kind, posts_behind, read_backing, within
 from neat.workflows.evidence.predictions import predicted_posts
@@ -18,7 +18,7 @@ from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.filter_bar import set_in_url
 from pages.widgets.search.hit_list import show_hits
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 PAGE_SIZE = 10
 # `posts` is one of TITLES. `side` is 1 or 2 in a comparison, and `part` a brand or a class's drug.

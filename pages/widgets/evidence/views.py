@@ -13,7 +13,7 @@ from neat.evidence.cohort import Cohort
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
-from neat.evidence.wording import FEWEST_TAKERS, SHARE, Row
+from neat.evidence.wording import FEWEST_TAKERS, SHARE, Row, counted
 from neat.workflows import drug_evidence as evidence
 from neat.workflows.checks.results import check_of
 from neat.workflows.drug_files import write_comparison
@@ -31,7 +31,7 @@ from pages.widgets.evidence.timeline import show_periods
 from pages.widgets.links import link, number_in_url
 from pages.widgets.search.filter_bar import in_url, set_in_url
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal, show_error
+from pages.widgets.text import literal, show_error
 
 CLICK = "Click a number to read its posts."
 NARROW = 720

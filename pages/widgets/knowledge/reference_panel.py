@@ -2,13 +2,14 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.jobs.control import latest_job, start_job
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 from neat.workflows.reference_download import PUBLIC_TABLES, TASK
 from neat.workflows.references import add_uploaded_reference, list_references, remove_reference
 from pages.widgets.job_status import show_job
-from pages.widgets.text import counted, day, literal, showing_errors
+from pages.widgets.text import day, literal, showing_errors
 
 
 def show_references(project: Project) -> None:

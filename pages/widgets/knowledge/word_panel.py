@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.text.vocabulary import Kind, Vocabulary, word_key, words_of
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
@@ -17,7 +18,7 @@ from neat.workflows.vocabulary_edits import (
 )
 from pages.widgets.links import link
 from pages.widgets.search.filter_bar import in_url
-from pages.widgets.text import counted, day, literal, showing_errors
+from pages.widgets.text import day, literal, showing_errors
 
 KINDS: dict[Kind, str] = {"effect": "side effect", "drug": "drug"}
 RECENT_CHANGES = 30

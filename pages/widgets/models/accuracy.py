@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.intervals import Estimate
 from neat.relevance.evaluation.metrics import MIN_OF_EACH, Accuracy, precision_recall_curve
 from neat.workflows.classifiers.models import chosen_threshold, set_threshold, threshold_in_use
@@ -14,7 +15,6 @@ from neat.workflows.selection import PostFilter, select_posts
 from pages.widgets.charts import BLUE, GREY, ORANGE, show_chart
 from pages.widgets.links import link
 from pages.widgets.models.posts import show_labelled_posts
-from pages.widgets.text import counted
 
 RANDOM_SAMPLE, ALL_LABELS = "Random sample", "All labels"
 # Label and prediction of each cell of the confusion matrix.

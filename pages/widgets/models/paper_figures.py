@@ -6,6 +6,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.intervals import Estimate
 from neat.relevance.paper.structure import Clustering, Correlation
 from neat.workflows.project import Project
@@ -13,7 +14,6 @@ from neat.workflows.thread_structure import ThreadStructure, structure_revision,
 from pages.widgets.charts import BLUE, GREY, ORANGE, show_chart
 from pages.widgets.error_bars import error_bars
 from pages.widgets.links import link
-from pages.widgets.text import counted
 
 LABELS, PREDICTIONS = "Labels", "Predictions"
 MIN_POSTS = 10  # behind a point

@@ -5,13 +5,13 @@ from html import escape
 import numpy as np
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.classifiers.explain import telling_sentence
 from neat.workflows.labels import Target
 from neat.workflows.posts import Post, load_posts
 from neat.workflows.project import Project
 from neat.workflows.relevance_report import HeldOut, visible_part
 from pages.widgets.links import link
-from pages.widgets.text import counted
 
 PAGE = 5
 AROUND = 200  # characters on either side of the marked sentence

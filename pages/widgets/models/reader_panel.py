@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.text.published_accuracy import MENTION_ACCURACY
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.readers import (
@@ -15,7 +16,7 @@ from pages.widgets.job_status import job_button
 from pages.widgets.links import link
 from pages.widgets.models.second_readers import show_comparison, show_second_readers
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, literal
+from pages.widgets.text import literal
 
 TRAIN = "neat.workflows.train_spans:train_spans"
 REMOVE = "neat.workflows.train_spans:use_shipped_reader"

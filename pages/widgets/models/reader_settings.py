@@ -5,6 +5,7 @@ import os
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.text.second_reader.server import MOST_CONCURRENCY, ChatServer, parse_options
 from neat.workflows.imports.uploads import Upload
 from neat.workflows.jobs.control import latest_job, start_job
@@ -14,7 +15,7 @@ from neat.workflows.second_reading.choosing import connect_reader, withdraw_cons
 from neat.workflows.second_reading.stored import SecondReader
 from pages.widgets.job_status import show_job
 from pages.widgets.search.filter_bar import set_in_url
-from pages.widgets.text import counted, literal, show_error, showing_errors
+from pages.widgets.text import literal, show_error, showing_errors
 
 REMOVE = "neat.workflows.second_reading.choosing:remove_reader"
 

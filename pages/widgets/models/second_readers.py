@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.jobs.control import Job, latest_job, start_job
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.readers import FEWEST_POSTS
@@ -14,7 +15,7 @@ from neat.workflows.second_reading.stored import BUILT_IN, SecondReader
 from pages.widgets.job_status import job_button, show_job
 from pages.widgets.models import reader_settings
 from pages.widgets.search.filter_bar import in_url
-from pages.widgets.text import counted, day, literal, showing_errors
+from pages.widgets.text import day, literal, showing_errors
 
 USE = "neat.workflows.second_reading.choosing:use_reader"
 COMPARE = "neat.workflows.second_reading.comparison:compare_readers"

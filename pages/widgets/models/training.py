@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.relevance.kinds import FAST, MODELS, TUNED
 from neat.workflows.jobs.control import latest_job
 from neat.workflows.labels import Target
@@ -11,7 +12,7 @@ from neat.workflows.project import Project, Role
 from neat.workflows.relevance_report import ModelSummary, evaluation_table, latest_evaluation
 from pages.widgets.job_status import job_button
 from pages.widgets.session import current_project
-from pages.widgets.text import counted, day, literal
+from pages.widgets.text import day, literal
 
 EVALUATE = "neat.workflows.evaluate_relevance:evaluate_relevance"
 TRAIN = "neat.workflows.choose_relevance:train_relevance"

@@ -5,11 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from neat.evidence.wording import counted
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project
 from neat.workflows.search import Hit
 from pages.widgets.links import link
-from pages.widgets.text import counted, day, literal
+from pages.widgets.text import day, literal
 
 
 def show_hits(project: Project, hits: list[Hit], **search: Any) -> None:
