@@ -1,26 +1,34 @@
 """Time the commands, the Python calls and every screen on one forum.
 
-    python -m benchmarks.scale FORUM.csv FOLDER [--only build commands calls screens demo]
+    python -m benchmarks.scale FORUM.csv FOLDER [--copies N] [--only build commands calls screens]
 
 `build` imports the forum into FOLDER and analyses it without embedding. The others reuse it.
+
+Reading millions of posts takes hours. With --copies, the forum is repeated under new ids and
+authors, and the network reads only one copy. All other work is done in full.
 """
 
 import argparse
+import csv
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 from playwright.sync_api import Page
 
+from neat.cli.main import main as neat_main
 from neat.workflows.drug_evidence import drug_evidence
 from neat.workflows.project import open_project
+from neat.workflows.reading import find_mentions
 from neat.workflows.search import search_posts
 from neat.workflows.selection import PostFilter
 from neat.workflows.storage.post_index import post_index
@@ -77,9 +85,10 @@ def megabytes(process: psutil.Process, *, children: bool) -> float:
     return 0
 
 
-def time_long_command(folder: Path, *arguments: str) -> None:
+def time_long_command(folder: Path, *arguments: str, program: Sequence[str] = (NEAT,)) -> None:
     began, peak = time.perf_counter(), 0.0
-    with psutil.Popen([NEAT, f"--project={folder}", *arguments], stdout=subprocess.DEVNULL) as run:
+    command = [*program, f"--project={folder}", *arguments]
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as run:
         while run.poll() is None:
             peak = max(peak, megabytes(run, children=True))
             with suppress(psutil.TimeoutExpired):
@@ -89,9 +98,43 @@ def time_long_command(folder: Path, *arguments: str) -> None:
     report(f"neat {arguments[0]}", time.perf_counter() - began, f"{peak:.0f} MB at most")
 
 
-def build(forum: Path, folder: Path) -> None:
-    time_long_command(folder, "import", str(forum))
-    time_long_command(folder, "analyze", "--no-embed")
+def build(forum: Path, folder: Path, copies: int) -> None:
+    if copies == 1:
+        time_long_command(folder, "import", str(forum))
+        time_long_command(folder, "analyze", "--no-embed")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        time_long_command(folder, "import", str(_repeated(forum, copies, Path(scratch))))
+    program = [sys.executable, "-c", "from benchmarks.scale import *; neat_reading_once()"]
+    time_long_command(folder, "analyze", "--no-embed", program=program)
+
+
+def _repeated(forum: Path, copies: int, folder: Path) -> Path:
+    with forum.open(newline="", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    with (folder / forum.name).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        for copy in range(copies):
+            writer.writerows(
+                row | {key: f"{row[key]}x{copy}" for key in ("thread_id", "post_id", "author")}
+                for row in rows
+            )
+    return folder / forum.name
+
+
+def neat_reading_once() -> None:
+    """The neat command, with the network's answers remembered for equal posts."""
+    read_batch, known = find_mentions.read_batch, {}
+
+    def remembering(setup, posts):
+        new = {post: post_id for post_id, post in posts.items() if post not in known}
+        readings = read_batch(setup, {post_id: post for post, post_id in new.items()})
+        known.update((post, readings[post_id]) for post, post_id in new.items())
+        return {post_id: known[post] for post_id, post in posts.items()}
+
+    with patch.object(find_mentions, "read_batch", remembering):
+        neat_main()
 
 
 def commands(forum: Path, folder: Path) -> None:
@@ -159,8 +202,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("forum", type=Path)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--copies", type=int, default=1)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
+    parts["build"] = partial(build, copies=arguments.copies)
     for name in arguments.only:
         # A shared machine's speed drifts. This shows whether two runs can be compared.
         report("baseline: sum(range(10**7))", median_seconds(lambda: sum(range(10**7))))

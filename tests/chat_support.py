@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from unittest import mock
 
+from click.testing import CliRunner
 from openai.types.chat import ChatCompletion
 from openai.types.shared import ResponseFormatJSONSchema
-from typer.testing import CliRunner
 
 from neat.cli.base import app
 from neat.text.second_reader.server import ChatServer

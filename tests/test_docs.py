@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-import typer
 
 from neat.cli.base import app
 from neat.cli.main import load_commands
@@ -59,7 +58,7 @@ def test_the_tutorial_runs(tmp_path):
 def test_commands_and_their_options_exist(page):
     load_commands()
     for arguments in commands(page):
-        command = typer.main.get_command(app)
+        command = app
         while hasattr(command, "commands"):
             command = command.commands[arguments.pop(0)]
         known = {name for option in command.params for name in option.opts + option.secondary_opts}

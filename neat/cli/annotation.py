@@ -2,19 +2,19 @@
 
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
     app,
     command_group,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
 )
 
@@ -25,22 +25,21 @@ if TYPE_CHECKING:
 
 target = command_group("target", "Manage the yes-or-no questions about posts.")
 
-Name = Annotated[str, typer.Argument(help="The target's name, such as adr.")]
-Title = Annotated[str | None, typer.Option(help="What the screens call it.")]
+name_argument = click.argument("name", help="The target's name, such as adr.")
+title_option = click.option("--title", help="What the screens call it.")
 
 
 @app.command()
-def agreement(
-    unsure: Annotated[
-        bool, typer.Option("--unsure", help="Count unsure as a third answer, not as none.")
-    ] = False,
-    blind: Annotated[
-        bool, typer.Option(help="Count answers as they stood before a colleague's was visible.")
-    ] = True,
-    spans: Annotated[bool, typer.Option("--spans", help="Compare spans, not answers.")] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.option("--unsure", is_flag=True, help="Count unsure as a third answer, not as none.")
+@click.option(
+    "--blind/--no-blind",
+    default=True,
+    help="Count answers as they stood before a colleague's was visible.",
+)
+@click.option("--spans", is_flag=True, help="Compare spans, not answers.")
+@project_option
+@json_option
+def agreement(unsure: bool, blind: bool, spans: bool, project: Path | None, as_json: bool) -> None:
     """Measure how well annotators agree, with 95% intervals."""
     from neat.annotation.agreement import describe
     from neat.workflows.agreement import target_agreement
@@ -98,14 +97,11 @@ def _span_agreement(project: "Project", as_json: bool) -> None:
 
 
 @app.command()
-def overlap(
-    people: Annotated[int | None, typer.Option(help="How many label every post.")] = None,
-    twice: Annotated[
-        float | None, typer.Option(help="The share of posts that two label, from 0 to 1.")
-    ] = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.option("--people", type=int, help="How many label every post.")
+@click.option("--twice", type=float, help="The share of posts that two label, from 0 to 1.")
+@project_option
+@json_option
+def overlap(people: int | None, twice: float | None, project: Path | None, as_json: bool) -> None:
     """Show or set how many people label each post."""
     from neat.workflows.study import set_overlap, study_overlap
 
@@ -122,13 +118,19 @@ def overlap(
 
 
 @app.command()
+@click.option("--person", help="Only this person's.")
+@click.option("--post", help="Only to the post with this id.")
+@click.option("--source", help="That post's source.")
+@click.option("--limit", type=click.IntRange(0), default=50, help="How many; 0 lists all.")
+@project_option
+@json_option
 def changes(
-    person: Annotated[str | None, typer.Option(help="Only this person's.")] = None,
-    post: Annotated[str | None, typer.Option(help="Only to the post with this id.")] = None,
-    source: Annotated[str | None, typer.Option(help="That post's source.")] = None,
-    limit: Annotated[int, typer.Option(min=0, help="How many; 0 lists all.")] = 50,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    person: str | None,
+    post: str | None,
+    source: str | None,
+    limit: int,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """List who changed which answer, decision, span, link or note, latest first."""
     from neat.workflows.labelling.changes import annotation_changes
@@ -152,7 +154,9 @@ def changes(
 
 
 @target.command("list")
-def list_all(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_all(project: Path | None, as_json: bool) -> None:
     """List the targets, retired ones too."""
     from neat.workflows.labels import list_targets
 
@@ -163,9 +167,11 @@ def list_all(project: ProjectOption = None, as_json: JsonOption = False) -> None
 
 
 @target.command()
-def add(
-    name: Name, title: Title = None, project: ProjectOption = None, as_json: JsonOption = False
-) -> None:
+@name_argument
+@title_option
+@project_option
+@json_option
+def add(name: str, title: str | None, project: Path | None, as_json: bool) -> None:
     """Add a question. It gets its own classifier once it has labels."""
     from neat.workflows.study import add_target
 
@@ -173,12 +179,13 @@ def add(
 
 
 @target.command()
+@name_argument
+@click.argument("new_name", help="Its new name in commands and exports.")
+@title_option
+@project_option
+@json_option
 def rename(
-    name: Name,
-    new_name: Annotated[str, typer.Argument(help="Its new name in commands and exports.")],
-    title: Title = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str, new_name: str, title: str | None, project: Path | None, as_json: bool
 ) -> None:
     """Rename a target. Its labels and models stay."""
     from neat.workflows.study import rename_target
@@ -188,7 +195,10 @@ def rename(
 
 
 @target.command()
-def retire(name: Name, project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@name_argument
+@project_option
+@json_option
+def retire(name: str, project: Path | None, as_json: bool) -> None:
     """Stop asking a question. Its labels stay."""
     from neat.workflows.study import retire_target
 
@@ -196,7 +206,10 @@ def retire(name: Name, project: ProjectOption = None, as_json: JsonOption = Fals
 
 
 @target.command()
-def restore(name: Name, project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@name_argument
+@project_option
+@json_option
+def restore(name: str, project: Path | None, as_json: bool) -> None:
     """Ask a retired question again."""
     from neat.workflows.study import restore_target
 
@@ -204,14 +217,16 @@ def restore(name: Name, project: ProjectOption = None, as_json: JsonOption = Fal
 
 
 @target.command()
-def guideline(
-    name: Name,
-    file: Annotated[
-        Path | None, typer.Argument(exists=True, dir_okay=False, help="A new one, as UTF-8 text.")
-    ] = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@name_argument
+@click.argument(
+    "file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    required=False,
+    help="A new one, as UTF-8 text.",
+)
+@project_option
+@json_option
+def guideline(name: str, file: Path | None, project: Path | None, as_json: bool) -> None:
     """Print a target's guideline, or replace it with a file's text."""
     from neat.workflows.labels import get_target
     from neat.workflows.study import guideline_of, set_guideline

@@ -2,31 +2,30 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from neat.cli.base import (
-    ForceOption,
-    JsonOption,
-    ProjectOption,
+    PATH,
     app,
+    force_option,
+    json_option,
     open_project,
     print_json,
     printable,
     progress_bar,
+    project_option,
     say,
     working,
 )
 
 
 @app.command()
-def backup(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Such as study.zip.")],
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("file", type=PATH, help="Such as study.zip.")
+@force_option
+@project_option
+@json_option
+def backup(file: Path, project: Path | None, as_json: bool) -> None:
     """Save posts, labels, accounts, vocabulary and models to one file."""
     from neat.workflows.backup import backup_project
 
@@ -38,14 +37,11 @@ def backup(
 
 
 @app.command()
-def restore(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that backup wrote.")],
-    replace: Annotated[
-        bool, typer.Option("--replace", "--force", help="Set aside a project that is in the way.")
-    ] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("file", type=PATH, help="A file that backup wrote.")
+@click.option("--replace", "--force", is_flag=True, help="Set aside a project that is in the way.")
+@project_option
+@json_option
+def restore(file: Path, replace: bool, project: Path | None, as_json: bool) -> None:
     """Check a backup, and make it the project."""
     from neat.workflows.restore import restore_project
 
@@ -61,15 +57,14 @@ def restore(
 
 
 @app.command()
+@click.argument("author", help="A real name or a pseudonym.")
+@click.option("--source", metavar="NAME", help="Needed if several sources have the name.")
+@click.option("--retrain/--no-retrain", default=True, help="Analyse again, since all models go.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask in a terminal.")
+@project_option
+@json_option
 def forget(
-    author: Annotated[str, typer.Argument(metavar="AUTHOR", help="A real name or a pseudonym.")],
-    source: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Needed if several sources have the name.")
-    ] = None,
-    retrain: Annotated[bool, typer.Option(help="Analyse again, since all models go.")] = True,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask in a terminal.")] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    author: str, source: str | None, retrain: bool, yes: bool, project: Path | None, as_json: bool
 ) -> None:
     """Erase a member for good, and keep them out of later imports."""
     from neat.workflows.erasure import forget as forgetting
@@ -79,7 +74,7 @@ def forget(
     member = find_member(opened, author, source=source)
     if member and not yes and sys.stdin.isatty() and sys.stderr.isatty():
         question = f"Erase {member.name} (posts: {member.posts:,}), their labels and all models?"
-        typer.confirm(printable(question), abort=True, err=True)
+        click.confirm(printable(question), abort=True, err=True)
     with working(opened, forgetting.TITLE, task=forgetting.TASK) as progress:
         done = forgetting.forget(opened, author, source=source, retrain=retrain, progress=progress)
     if as_json:

@@ -3,12 +3,12 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import typer
+import click
 
 from neat.plain_data import plain
 from neat.progress import Progress
@@ -16,60 +16,85 @@ from neat.progress import Progress
 if TYPE_CHECKING:
     from neat.workflows.project import Project
 
-app = typer.Typer(
-    help="Side effects, coping and credibility in patient forums.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+
+# The order of `neat --help`.
+TOPICS = {
+    "Start": "import analyze serve demo status",
+    "Findings": "drugs drug compare signals review-signal check report search export",
+    "Labelling": "target overlap agreement changes simulate",
+    "Models": "train evaluate classifier reader reference vocabulary",
+    "The project": "imports undo-import user backup restore forget",
+}
 
 
-def command_group(name: str, help_text: str) -> typer.Typer:
-    group = typer.Typer(help=help_text, no_args_is_help=True, rich_markup_mode=None)
-    app.add_typer(group, name=name)
-    return group
+class _ByTopic(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for topic, names in TOPICS.items():
+            with formatter.section(topic):
+                formatter.write_dl(
+                    [(name, self.commands[name].get_short_help_str(200)) for name in names.split()]
+                )
 
 
-train = command_group("train", "Train a model, make it current and rescore.")
-evaluate = command_group("evaluate", "Measure models against their baselines.")
-
-ProjectOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--project",
-        metavar="FOLDER",
-        help="The project folder. Default: NEAT_PROJECT, else ./neat-project.",
-    ),
-]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-
-
-def _allow_overwriting(context: typer.Context, force: bool) -> None:
+def _allow_overwriting(context: click.Context, _: click.Parameter, force: bool) -> None:
     if force:
         from neat.workflows.exports.output_files import overwriting
 
         context.with_resource(overwriting())
 
 
+project_option = click.option(
+    "--project",
+    type=PATH,
+    metavar="FOLDER",
+    help="The project folder. Default: NEAT_PROJECT, else ./neat-project.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 # For every command that writes a file. Declaring it is enough.
-ForceOption = Annotated[
-    bool,
-    typer.Option(
-        "--force", callback=_allow_overwriting, help="Replace a file that NEAT did not write."
-    ),
-]
-SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seeds folds and training.")]
-SchedulerOption = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Do the heavy work on this Dask cluster."),
-]
+force_option = click.option(
+    "--force",
+    is_flag=True,
+    callback=_allow_overwriting,
+    expose_value=False,
+    help="Replace a file that NEAT did not write.",
+)
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**31 - 1), default=0, help="Seeds folds and training."
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the heavy work on this Dask cluster."
+)
 
 
-@app.callback()
-def choose_project(project: ProjectOption = None) -> None:
+def day_option(name: str, summary: str) -> Callable[[Command], Command]:
+    return click.option(
+        name,
+        type=click.DateTime(["%Y-%m-%d"]),
+        callback=lambda context, option, moment: moment and moment.date(),
+        metavar="YYYY-MM-DD",
+        help=summary,
+    )
+
+
+@click.group(cls=_ByTopic, context_settings={"show_default": True, "max_content_width": 120})
+@project_option
+def app(project: Path | None) -> None:
+    """Side effects, coping and credibility in patient forums."""
     if project is not None:
         os.environ["NEAT_PROJECT"] = str(project)
+
+
+def command_group(name: str, help_text: str) -> click.Group:
+    group = click.Group(name, help=help_text)
+    app.add_command(group)
+    return group
+
+
+train = command_group("train", "Train a model, make it current and rescore.")
+evaluate = command_group("evaluate", "Measure models against their baselines.")
 
 
 def open_project(folder: Path | None, *, create: bool = False) -> "Project":
@@ -140,16 +165,16 @@ def working(
 
 def say(message: str) -> None:
     """A message for the person, on standard error."""
-    typer.echo(printable(message), err=True)
+    click.echo(printable(message), err=True)
 
 
 def print_line(text: str = "") -> None:
     """A line of the result, on standard output."""
-    typer.echo(printable(text))
+    click.echo(printable(text))
 
 
 def print_json(result: Any) -> None:
-    typer.echo(json.dumps(plain(result), indent=2))
+    click.echo(json.dumps(plain(result), indent=2))
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

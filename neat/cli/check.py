@@ -1,12 +1,21 @@
 """The command that checks a drug."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from neat.cli.base import ForceOption, JsonOption, ProjectOption, app, print_json, print_line, say
-from neat.cli.drug import NameArgument, analysed_project, print_rows
+from neat.cli.base import (
+    PATH,
+    app,
+    force_option,
+    json_option,
+    print_json,
+    print_line,
+    project_option,
+    say,
+)
+from neat.cli.drug import analysed_project, name_argument, print_rows
 from neat.errors import NeatError
 from neat.plain_data import plain
 
@@ -17,40 +26,48 @@ if TYPE_CHECKING:
 EVERYBODY = 2**31
 
 
-def _flag(name: str, summary: str) -> Any:
-    return typer.Option(name, help=summary)
-
-
-def _file(summary: str) -> Any:
-    return typer.Option(metavar="FILE", help=summary)
-
-
 @app.command()
+@name_argument
+@click.option("--start", is_flag=True, help="Draw the sample.")
+@click.option("--again", is_flag=True, help="Draw a new sample in place of the last.")
+@click.option("--update", is_flag=True, help="Take in the posts that have changed.")
+@click.option("--size", type=click.IntRange(1), help="Members in the sample.")
+@click.option("--all", "everybody", is_flag=True, help="Check every member.")
+@click.option("--people", type=click.IntRange(1, 2), help="How many must read each member.")
+@click.option("--seed", type=int, help="Of a new sample.")
+@click.option(
+    "--sample", type=PATH, metavar="FILE", help="Write the members who wait, as .xlsx or .csv."
+)
+@click.option("--answers", type=PATH, metavar="FILE", help="Load a sample that has been filled in.")
+@click.option("--annotator", metavar="NAME", help="Whose sample or answers the file holds.")
+@click.option("--settle", is_flag=True, help="The file is of disagreements and rulings.")
+@click.option(
+    "--width",
+    type=float,
+    metavar="POINTS",
+    help="Say how many more checks make an interval this wide.",
+)
+@click.option("--effect", help="For --width. Default: the commonest.")
+@force_option
+@project_option
+@json_option
 def check(
-    name: NameArgument,
-    start: Annotated[bool, _flag("--start", "Draw the sample.")] = False,
-    again: Annotated[bool, _flag("--again", "Draw a new sample in place of the last.")] = False,
-    update: Annotated[bool, _flag("--update", "Take in the posts that have changed.")] = False,
-    size: Annotated[int | None, typer.Option(min=1, help="Members in the sample.")] = None,
-    everybody: Annotated[bool, _flag("--all", "Check every member.")] = False,
-    people: Annotated[
-        int | None, typer.Option(min=1, max=2, help="How many must read each member.")
-    ] = None,
-    seed: Annotated[int | None, typer.Option(help="Of a new sample.")] = None,
-    sample: Annotated[Path | None, _file("Write the members who wait, as .xlsx or .csv.")] = None,
-    answers: Annotated[Path | None, _file("Load a sample that has been filled in.")] = None,
-    annotator: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whose sample or answers the file holds.")
-    ] = None,
-    settle: Annotated[bool, _flag("--settle", "The file is of disagreements and rulings.")] = False,
-    width: Annotated[
-        float | None,
-        typer.Option(metavar="POINTS", help="Say how many more checks make an interval this wide."),
-    ] = None,
-    effect: Annotated[str | None, typer.Option(help="For --width. Default: the commonest.")] = None,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str,
+    start: bool,
+    again: bool,
+    update: bool,
+    size: int | None,
+    everybody: bool,
+    people: int | None,
+    seed: int | None,
+    sample: Path | None,
+    answers: Path | None,
+    annotator: str | None,
+    settle: bool,
+    width: float | None,
+    effect: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Check a random sample of a drug's members, and correct its shares. Alone: the results."""
     from neat.evidence.checks.wording import plan_note

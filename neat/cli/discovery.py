@@ -1,55 +1,57 @@
 """Commands that train and measure the side-effect discovery model."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from textwrap import fill
-from typing import Annotated
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
-    SchedulerOption,
-    SeedOption,
+    PATH,
     evaluate,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
+    scheduler_option,
+    seed_option,
     train,
     working,
 )
 
 NETWORKS = "cnn, lstm or transformer, then -vanilla, -wpe, -wpeu, -ue, -ca or -neat"
-ModelsOption = Annotated[
-    list[str] | None,
-    typer.Option("--model", metavar="NAME", help=f"Also test this model: {NETWORKS}."),
-]
-DrugsOption = Annotated[
-    list[str] | None,
-    typer.Option("--drug", metavar="NAME", help="Hold out this drug, not the 12 most discussed."),
-]
-LabelsOption = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Thread labels in JSON Lines, in place of the reference."),
-]
-AllDrugsOption = Annotated[
-    bool, typer.Option("--all-drugs", help="Also count drugs whose effects have no frequencies.")
-]
+models_option = click.option(
+    "--model", "models", multiple=True, metavar="NAME", help=f"Also test this model: {NETWORKS}."
+)
+drugs_option = click.option(
+    "--drug",
+    "drugs",
+    multiple=True,
+    metavar="NAME",
+    help="Hold out this drug, not the 12 most discussed.",
+)
+labels_option = click.option(
+    "--labels",
+    type=PATH,
+    metavar="FILE",
+    help="Thread labels in JSON Lines, in place of the reference.",
+)
+all_drugs_option = click.option(
+    "--all-drugs", is_flag=True, help="Also count drugs whose effects have no frequencies."
+)
 
 
 @train.command("discovery")
+@click.option("--model", default="default", metavar="NAME", help=f"default, or {NETWORKS}.")
+@click.option("--glove", type=PATH, metavar="FILE", help="Word vectors for the paper's variants.")
+@seed_option
+@project_option
+@json_option
 def train_discovery(
-    model: Annotated[
-        str, typer.Option(metavar="NAME", help=f"default, or {NETWORKS}.")
-    ] = "default",
-    glove: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Word vectors for the paper's variants.")
-    ] = None,
-    seed: SeedOption = 0,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    model: str, glove: Path | None, seed: int, project: Path | None, as_json: bool
 ) -> None:
     """Train NEAT: predicted side effects, attention, credibility and clusters."""
     from neat.workflows import train_discovery as workflow
@@ -68,18 +70,30 @@ def train_discovery(
 
 
 @evaluate.command("discovery")
+@click.option(
+    "--split",
+    default="drug",
+    metavar="drug|thread",
+    help="Hold out whole drugs, or threads at random.",
+)
+@models_option
+@drugs_option
+@labels_option
+@all_drugs_option
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def evaluate_discovery(
-    split: Annotated[
-        str, typer.Option(metavar="drug|thread", help="Hold out whole drugs, or threads at random.")
-    ] = "drug",
-    models: ModelsOption = None,
-    drugs: DrugsOption = None,
-    labels: LabelsOption = None,
-    all_drugs: AllDrugsOption = False,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    split: str,
+    models: Sequence[str],
+    drugs: Sequence[str],
+    labels: Path | None,
+    all_drugs: bool,
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Predict side effects beside the prior and a random forest.
 
@@ -93,8 +107,8 @@ def evaluate_discovery(
         found = workflow.evaluate_discovery(
             opened,
             split,
-            models or (),
-            drugs=drugs or (),
+            models,
+            drugs=drugs,
             labels=labels,
             all_drugs=all_drugs,
             seed=seed,
@@ -104,19 +118,27 @@ def evaluate_discovery(
 
 
 @evaluate.command()
+@click.option(
+    "--encoder",
+    "encoders",
+    multiple=True,
+    metavar="NAME",
+    help="cnn, lstm or transformer. Default: the first two.",
+)
+@labels_option
+@all_drugs_option
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def ablation(
-    encoders: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--encoder", metavar="NAME", help="cnn, lstm or transformer. Default: the first two."
-        ),
-    ] = None,
-    labels: LabelsOption = None,
-    all_drugs: AllDrugsOption = False,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    encoders: Sequence[str],
+    labels: Path | None,
+    all_drugs: bool,
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Add NEAT's parts one at a time. It trains 60 networks an encoder, and resumes if stopped."""
     from neat.workflows.evaluate_discovery import PAPER_ENCODERS, evaluate_ablation
@@ -130,15 +152,23 @@ def ablation(
 
 
 @evaluate.command()
+@models_option
+@drugs_option
+@labels_option
+@all_drugs_option
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def extraction(
-    models: ModelsOption = None,
-    drugs: DrugsOption = None,
-    labels: LabelsOption = None,
-    all_drugs: AllDrugsOption = False,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    models: Sequence[str],
+    drugs: Sequence[str],
+    labels: Path | None,
+    all_drugs: bool,
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Test whether attention picks listed side effects out of threads about unseen drugs."""
     from neat.workflows.discovery.evaluate_extraction import evaluate_extraction
@@ -147,8 +177,8 @@ def extraction(
     with working(opened, "Evaluating extraction", scheduler=scheduler) as progress:
         found = evaluate_extraction(
             opened,
-            models or (),
-            drugs=drugs or (),
+            models,
+            drugs=drugs,
             labels=labels,
             all_drugs=all_drugs,
             seed=seed,
@@ -158,13 +188,19 @@ def extraction(
 
 
 @evaluate.command()
+@models_option
+@click.option("--min-posts", type=click.IntRange(1), default=5, help="For the means of thanks.")
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def credibility(
-    models: ModelsOption = None,
-    min_posts: Annotated[int, typer.Option(min=1, help="For the means of thanks.")] = 5,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    models: Sequence[str],
+    min_posts: int,
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Test credibility on planted unreliable members, and compare it with thanks."""
     from neat.workflows.discovery.evaluate_credibility import evaluate_credibility
@@ -172,7 +208,7 @@ def credibility(
     opened = open_project(project)
     with working(opened, "Evaluating credibility", scheduler=scheduler) as progress:
         found = evaluate_credibility(
-            opened, models or (), min_posts=min_posts, seed=seed, progress=progress
+            opened, models, min_posts=min_posts, seed=seed, progress=progress
         )
     for note in found.notes:
         say(note)

@@ -1,21 +1,23 @@
 """Commands on the evidence: the forum's drugs, one drug, its report, and the signals."""
 
-from datetime import date, datetime
-from enum import StrEnum
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from neat.cli.base import (
-    ForceOption,
-    JsonOption,
-    ProjectOption,
+    PATH,
+    Command,
     app,
+    day_option,
+    force_option,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
     working,
 )
@@ -25,69 +27,52 @@ if TYPE_CHECKING:
     from neat.workflows.project import Project
 
 SHOWN_ROWS = 15
+TABLES = (
+    "effects", "check", "organ-classes", "unclear", "split", "doses", "onset", "outcomes", "coping",
+    "over-time", "predicted",
+)  # fmt: skip
+
+name_argument = click.argument("name", help="A generic name, a brand or a class.")
+minimum_option = click.option(
+    "--minimum",
+    type=click.IntRange(1),
+    default=3,
+    help="Compare an effect with other drugs from this many members on.",
+)
+output_option = click.option(
+    "--output", "-o", type=PATH, help="Write a .csv or .xlsx file instead."
+)
+quotes_option = click.option(
+    "--quotes", is_flag=True, help="Let files hold posts' words, which can be traced to a person."
+)
 
 
-def _filter(summary: str | None, **keywords: Any) -> Any:
-    return typer.Option(help=summary, rich_help_panel="Cohort", **keywords)
+def cohort_options(*, prefix: str = "", brand: bool = True) -> Callable[[Command], Command]:
+    """The filters of `find_cohort`, which a command gets as keywords."""
+    options = [
+        click.option(f"--{prefix}brand", help="Only posts that name this brand."),
+        click.option(f"--{prefix}board", help="Only posts on this board."),
+        click.option(f"--{prefix}condition", help="Only posts with this in the condition column."),
+        click.option(f"--{prefix}source", help="Only posts of this source."),
+        day_option(f"--{prefix}since", "Only posts from this day on."),
+        day_option(f"--{prefix}until", "Only posts up to this day."),
+    ]
 
+    def add_options(command: Command) -> Command:
+        for option in reversed(options if brand else options[1:]):
+            command = option(command)
+        return command
 
-NameArgument = Annotated[str, typer.Argument(help="A generic name, a brand or a class.")]
-MinimumOption = Annotated[
-    int, typer.Option(min=1, help="Compare an effect with other drugs from this many members on.")
-]
-OutputOption = Annotated[
-    Path | None, typer.Option("--output", "-o", help="Write a .csv or .xlsx file instead.")
-]
-QuotesOption = Annotated[
-    bool,
-    typer.Option("--quotes", help="Let files hold posts' words, which can be traced to a person."),
-]
-Brand = Annotated[str | None, _filter("Only posts that name this brand.")]
-Board = Annotated[str | None, _filter("Only posts on this board.")]
-Condition = Annotated[str | None, _filter("Only posts with this in the condition column.")]
-Source = Annotated[str | None, _filter("Only posts of this source.")]
-Since = Annotated[datetime | None, _filter("Only posts from this day on.", formats=["%Y-%m-%d"])]
-Until = Annotated[datetime | None, _filter("Only posts up to this day.", formats=["%Y-%m-%d"])]
-
-
-class TableName(StrEnum):
-    EFFECTS = "effects"
-    CHECK = "check"
-    ORGAN_CLASSES = "organ-classes"
-    UNCLEAR = "unclear"
-    SPLIT = "split"
-    DOSES = "doses"
-    ONSET = "onset"
-    OUTCOMES = "outcomes"
-    COPING = "coping"
-    OVER_TIME = "over-time"
-    PREDICTED = "predicted"
-
-
-class Verdict(StrEnum):
-    CONFIRMED = "confirmed"
-    DISMISSED = "dismissed"
-    OPEN = "open"
-
-
-def _filters(*values: str | datetime | None) -> dict[str, str | date | None]:
-    names = ("brand", "board", "condition", "source", "since", "until")
-    days = (value.date() if isinstance(value, datetime) else value for value in values)
-    return dict(zip(names, days, strict=True))
+    return add_options
 
 
 @app.command()
-def drugs(
-    board: Board = None,
-    condition: Condition = None,
-    source: Source = None,
-    since: Since = None,
-    until: Until = None,
-    output: OutputOption = None,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@cohort_options(brand=False)
+@output_option
+@force_option
+@project_option
+@json_option
+def drugs(output: Path | None, project: Path | None, as_json: bool, **filters: Any) -> None:
     """List the forum's drugs: who takes each, who reports side effects, and whom it helped."""
     from neat.evidence.wording import drug_rows
     from neat.workflows.drug_evidence import discussed_drugs
@@ -96,7 +81,6 @@ def drugs(
     from neat.workflows.evidence.tally import EVERY_DRUG
 
     opened = analysed_project(project)
-    filters: Any = _filters(None, board, condition, source, since, until)
     among = narrowed(opened, EVERY_DRUG, **filters)
     if output:
         write_overview(opened, output, among=among)
@@ -107,32 +91,36 @@ def drugs(
 
 
 @app.command()
+@name_argument
+@click.option("--effect", help="Give doses, onset, coping and periods for this effect only.")
+@cohort_options()
+@minimum_option
+@output_option
+@click.option(
+    "--table",
+    type=click.Choice(TABLES),
+    help="The table to write. Default: effects; in XLSX, all.",
+)
+@quotes_option
+@force_option
+@project_option
+@json_option
 def drug(
-    name: NameArgument,
-    effect: Annotated[
-        str | None, typer.Option(help="Give doses, onset, coping and periods for this effect only.")
-    ] = None,
-    brand: Brand = None,
-    board: Board = None,
-    condition: Condition = None,
-    source: Source = None,
-    since: Since = None,
-    until: Until = None,
-    minimum: MinimumOption = 3,
-    output: OutputOption = None,
-    table: Annotated[
-        TableName | None, typer.Option(help="The table to write. Default: effects; in XLSX, all.")
-    ] = None,
-    quotes: QuotesOption = False,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str,
+    effect: str | None,
+    minimum: int,
+    output: Path | None,
+    table: str | None,
+    quotes: bool,
+    project: Path | None,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Show what a drug's takers report, at which dose and how soon, who stops, and what helps."""
     from neat.workflows.drug_evidence import drug_evidence, find_cohort
 
     opened = analysed_project(project)
-    cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
+    cohort = find_cohort(opened, name, **filters)
     if note := _brand_note(opened, name, cohort.brand):
         say(note) if output or as_json else print_line(note)
     if output:
@@ -147,25 +135,21 @@ def drug(
 
 
 @app.command()
+@name_argument
+@click.argument("other", help="A generic name, a brand or a class.")
+@cohort_options()
+@cohort_options(prefix="other-")
+@output_option
+@force_option
+@project_option
+@json_option
 def compare(
-    name: NameArgument,
-    other: NameArgument,
-    brand: Brand = None,
-    board: Board = None,
-    condition: Condition = None,
-    source: Source = None,
-    since: Since = None,
-    until: Until = None,
-    other_brand: Brand = None,
-    other_board: Board = None,
-    other_condition: Condition = None,
-    other_source: Source = None,
-    other_since: Since = None,
-    other_until: Until = None,
-    output: OutputOption = None,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str,
+    other: str,
+    output: Path | None,
+    project: Path | None,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Set two drugs, two brands or any two cohorts side by side.
 
@@ -177,13 +161,8 @@ def compare(
     from neat.workflows.evidence.cohorts import compared_cohorts
 
     opened = analysed_project(project)
-    first, second = compared_cohorts(
-        opened,
-        name,
-        other,
-        _filters(brand, board, condition, source, since, until),
-        _filters(other_brand, other_board, other_condition, other_source, other_since, other_until),
-    )
+    others = {key: filters.pop(f"other_{key}") for key in list(filters) if "other" not in key}
+    first, second = compared_cohorts(opened, name, other, filters, others)
     for typed, side, option in ((name, first, "--brand"), (other, second, "--other-brand")):
         if note := _brand_note(opened, typed, side.brand, option):
             say(note) if output or as_json else print_line(note)
@@ -200,32 +179,31 @@ def compare(
 
 
 @app.command()
+@name_argument
+@click.option("--output", "-o", type=PATH, required=True, help="An .html file, or .csv or .xlsx.")
+@click.option("--figures", type=PATH, metavar="FOLDER", help="Also write the figures as SVG files.")
+@cohort_options()
+@quotes_option
+@minimum_option
+@force_option
+@project_option
+@json_option
 def report(
-    name: NameArgument,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="An .html file, or .csv or .xlsx.")
-    ],
-    figures: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Also write the figures as SVG files.")
-    ] = None,
-    brand: Brand = None,
-    board: Board = None,
-    condition: Condition = None,
-    source: Source = None,
-    since: Since = None,
-    until: Until = None,
-    quotes: QuotesOption = False,
-    minimum: MinimumOption = 3,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str,
+    output: Path,
+    figures: Path | None,
+    quotes: bool,
+    minimum: int,
+    project: Path | None,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Write a drug's evidence as one self-contained file that prints well."""
     from neat.workflows.drug_evidence import find_cohort
     from neat.workflows.drug_files import write_figures, write_report
 
     opened = analysed_project(project)
-    cohort = find_cohort(opened, name, **_filters(brand, board, condition, source, since, until))
+    cohort = find_cohort(opened, name, **filters)
     if note := _brand_note(opened, name, cohort.brand):
         say(note)
     evidence = write_report(opened, cohort, output, quotes=quotes, minimum=minimum)
@@ -236,13 +214,12 @@ def report(
 
 
 @app.command()
-def signals(
-    minimum: MinimumOption = 3,
-    output: OutputOption = None,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@minimum_option
+@output_option
+@force_option
+@project_option
+@json_option
+def signals(minimum: int, output: Path | None, project: Path | None, as_json: bool) -> None:
     """List the side effects to read: not known to be listed, and standing out or serious."""
     from neat.evidence.wording import no_comparator_note, signal_row
     from neat.workflows.drug_files import write_signals
@@ -260,18 +237,17 @@ def signals(
 
 
 @app.command("review-signal")
-def review(
-    name: NameArgument,
-    effect: str,
-    verdict: Verdict,
-    note: Annotated[str, typer.Option(help="Why. Needed to confirm or dismiss.")] = "",
-    project: ProjectOption = None,
-) -> None:
+@name_argument
+@click.argument("effect")
+@click.argument("verdict", type=click.Choice(["confirmed", "dismissed", "open"]))
+@click.option("--note", default="", help="Why. Needed to confirm or dismiss.")
+@project_option
+def review(name: str, effect: str, verdict: str, note: str, project: Path | None) -> None:
     """Confirm a signal, dismiss it or open it again."""
     from neat.workflows.signals import review_signal
 
-    review_signal(analysed_project(project), name, effect, verdict.value, note)
-    say(f"The signal is {verdict.value}.")
+    review_signal(analysed_project(project), name, effect, verdict, note)
+    say(f"The signal is {verdict}.")
 
 
 def analysed_project(folder: Path | None) -> "Project":

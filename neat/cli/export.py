@@ -3,18 +3,20 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from neat.cli.base import (
-    ForceOption,
-    JsonOption,
-    ProjectOption,
+    PATH,
+    Command,
     command_group,
+    force_option,
+    json_option,
     open_project,
     print_json,
     progress_bar,
+    project_option,
     say,
 )
 
@@ -25,14 +27,19 @@ if TYPE_CHECKING:
 export = command_group("export", "Write posts, labels and findings to a file.")
 
 
-def _output(formats: str) -> Any:
-    return typer.Option("--output", "-o", metavar="FILE", help=f"The file to write: {formats}.")
+def _output_option(formats: str) -> Callable[[Command], Command]:
+    summary = f"The file to write: {formats}."
+    return click.option("--output", "-o", type=PATH, required=True, metavar="FILE", help=summary)
 
 
-TableFile = Annotated[Path, _output(".csv, .jsonl, .xlsx or .parquet")]
-Mask = Annotated[bool, typer.Option(help="Hide members' names and contact details.")]
-Query = Annotated[str, typer.Option(help="Only posts that match this search.")]
-Source = Annotated[str | None, typer.Option(metavar="NAME", help="Only posts of this source.")]
+TABLE_FORMATS = ".csv, .jsonl, .xlsx or .parquet"
+
+table_file_option = _output_option(TABLE_FORMATS)
+mask_option = click.option(
+    "--mask/--no-mask", default=True, help="Hide members' names and contact details."
+)
+query_option = click.option("--query", default="", help="Only posts that match this search.")
+source_option = click.option("--source", metavar="NAME", help="Only posts of this source.")
 
 
 def _run(
@@ -64,14 +71,15 @@ def _wanted(query: str, source: str | None) -> "PostFilter | None":
 
 
 @export.command()
+@table_file_option
+@query_option
+@source_option
+@mask_option
+@force_option
+@project_option
+@json_option
 def posts(
-    output: TableFile,
-    query: Query = "",
-    source: Source = None,
-    mask: Mask = True,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    output: Path, query: str, source: str | None, mask: bool, project: Path | None, as_json: bool
 ) -> None:
     """Posts with their scores and predictions."""
     from neat.workflows.export_tables import export_posts
@@ -82,17 +90,26 @@ def posts(
 
 
 @export.command()
+@table_file_option
+@query_option
+@source_option
+@click.option(
+    "--details/--no-details",
+    default=False,
+    help="Add each mention's status, drug, probability and course.",
+)
+@mask_option
+@force_option
+@project_option
+@json_option
 def mentions(
-    output: TableFile,
-    query: Query = "",
-    source: Source = None,
-    details: Annotated[
-        bool, typer.Option(help="Add each mention's status, drug, probability and course.")
-    ] = False,
-    mask: Mask = True,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    output: Path,
+    query: str,
+    source: str | None,
+    details: bool,
+    mask: bool,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """The drugs, side effects and coping strategies that the posts mention."""
     from neat.workflows.export_tables import export_mentions
@@ -102,12 +119,11 @@ def mentions(
 
 
 @export.command()
-def cases(
-    output: TableFile,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@table_file_option
+@force_option
+@project_option
+@json_option
+def cases(output: Path, project: Path | None, as_json: bool) -> None:
     """A row for each member, drug and side effect that is counted."""
     from neat.workflows.export_tables import export_cases
 
@@ -115,12 +131,11 @@ def cases(
 
 
 @export.command()
-def exposures(
-    output: TableFile,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@table_file_option
+@force_option
+@project_option
+@json_option
+def exposures(output: Path, project: Path | None, as_json: bool) -> None:
     """A row for each post in which the writer takes or took a drug."""
     from neat.workflows.export_tables import export_exposures
 
@@ -128,12 +143,11 @@ def exposures(
 
 
 @export.command()
-def members(
-    output: TableFile,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@table_file_option
+@force_option
+@project_option
+@json_option
+def members(output: Path, project: Path | None, as_json: bool) -> None:
     """Members with their credibility and cluster."""
     from neat.workflows.export_tables import export_members
 
@@ -141,30 +155,28 @@ def members(
 
 
 @export.command()
-def labels(
-    output: TableFile,
-    mask: Mask = True,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@table_file_option
+@mask_option
+@force_option
+@project_option
+@json_option
+def labels(output: Path, mask: bool, project: Path | None, as_json: bool) -> None:
     """Every annotator's answers."""
     from neat.workflows.export_labels import export_labels
 
     _run(export_labels, project, output, as_json, masked=mask)
 
 
-def _add_command(name: str, unit: str, file: Any, summary: str) -> None:
+def _add_command(name: str, unit: str, formats: str, summary: str) -> None:
     """These exports differ only in their workflow, which is that of the download."""
 
     @export.command(name, help=summary)
-    def command(
-        output: file,
-        mask: Mask = True,
-        force: ForceOption = False,
-        project: ProjectOption = None,
-        as_json: JsonOption = False,
-    ) -> None:
+    @_output_option(formats)
+    @mask_option
+    @force_option
+    @project_option
+    @json_option
+    def command(output: Path, mask: bool, project: Path | None, as_json: bool) -> None:
         from neat.workflows.exports.downloads import KINDS
         from neat.workflows.jobs.processes import load_task
 
@@ -177,7 +189,7 @@ for _name, _summary in (
     ("links", "Links from effects to drugs, and from coping strategies to effects."),
     ("decisions", "Reviewers' decisions."),
 ):
-    _add_command(_name, "row", TableFile, _summary)
+    _add_command(_name, "row", TABLE_FORMATS, _summary)
 
 for _name, _suffix, _summary in (
     ("label-studio", ".json", "Annotated posts as Label Studio tasks."),
@@ -185,18 +197,17 @@ for _name, _suffix, _summary in (
     ("brat", ".zip", "Annotated posts as a brat collection."),
     ("spacy", ".spacy", "Annotated posts as a spaCy DocBin."),
 ):
-    _add_command(_name, "post", Annotated[Path, _output(_suffix)], _summary)
+    _add_command(_name, "post", _suffix, _summary)
 
 
 @export.command()
-def splits(
-    output: Annotated[Path, _output(".csv, .jsonl, .xlsx, .parquet or .spacy")],
-    seed: Annotated[int, typer.Option(min=0, help="Another seed gives another split.")] = 0,
-    mask: Mask = True,
-    force: ForceOption = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@_output_option(".csv, .jsonl, .xlsx, .parquet or .spacy")
+@click.option("--seed", type=click.IntRange(0), default=0, help="Another seed gives another split.")
+@mask_option
+@force_option
+@project_option
+@json_option
+def splits(output: Path, seed: int, mask: bool, project: Path | None, as_json: bool) -> None:
     """Settled labels as FILE-train, FILE-dev and FILE-test, split by thread."""
     from neat.workflows.exports.splits import export_splits
 

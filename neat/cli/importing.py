@@ -1,21 +1,22 @@
 """Commands that bring posts in, list past imports and take one back."""
 
 import gc
+from collections.abc import Sequence
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
+    PATH,
     app,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
     working,
 )
@@ -28,60 +29,56 @@ FILES_SHOWN = 8
 PROBLEMS_SHOWN = 10
 
 
-class DateOrder(StrEnum):
-    DAY_FIRST = "day-first"
-    MONTH_FIRST = "month-first"
-
-
-def _option(*names: str, metavar: str | None = None, text: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
-
-
 @app.command("import")
+@click.argument("files", type=PATH, nargs=-1, required=True, help="Files, folders or zip archives.")
+@click.option("--source", metavar="NAME", help="The forum's name, to keep its ids apart.")
+@click.option(
+    "--map",
+    "columns",
+    multiple=True,
+    metavar="FIELD=COLUMN",
+    help="A field's column. A+B joins two; FIELD= is none.",
+)
+@click.option(
+    "--label",
+    "labels",
+    multiple=True,
+    metavar="TARGET=COLUMN",
+    help="A column of yes and no labels.",
+)
+@click.option("--annotator", metavar="NAME", help="Who gave the labels, if the file does not say.")
+@click.option(
+    "--date-order", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2024."
+)
+@click.option("--html/--no-html", default=None, help="Whether the text is HTML. Default: judge.")
+@click.option("--encoding", metavar="NAME", help="Such as cp1250. Default: judge.")
+@click.option("--keep-names", is_flag=True, help="Store authors' names instead of pseudonyms.")
+@click.option("--skip-problems", is_flag=True, help="Leave out rows that cannot be read.")
+@click.option("--dry-run", is_flag=True, help="Only say what would happen.")
+@project_option
+@json_option
 def import_(
-    files: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.")],
-    source: Annotated[
-        str | None, _option(metavar="NAME", text="The forum's name, to keep its ids apart.")
-    ] = None,
-    columns: Annotated[
-        list[str] | None,
-        _option(
-            "--map",
-            metavar="FIELD=COLUMN",
-            text="A field's column. A+B joins two; FIELD= is none.",
-        ),
-    ] = None,
-    labels: Annotated[
-        list[str] | None,
-        _option("--label", metavar="TARGET=COLUMN", text="A column of yes and no labels."),
-    ] = None,
-    annotator: Annotated[
-        str | None, _option(metavar="NAME", text="Who gave the labels, if the file does not say.")
-    ] = None,
-    date_order: Annotated[DateOrder | None, _option(text="How to read 01/02/2024.")] = None,
-    html: Annotated[
-        bool | None, _option("--html/--no-html", text="Whether the text is HTML. Default: judge.")
-    ] = None,
-    encoding: Annotated[
-        str | None, _option(metavar="NAME", text="Such as cp1250. Default: judge.")
-    ] = None,
-    keep_names: Annotated[
-        bool, _option("--keep-names", text="Store authors' names instead of pseudonyms.")
-    ] = False,
-    skip_problems: Annotated[
-        bool, _option("--skip-problems", text="Leave out rows that cannot be read.")
-    ] = False,
-    dry_run: Annotated[bool, _option("--dry-run", text="Only say what would happen.")] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    files: Sequence[Path],
+    source: str | None,
+    columns: Sequence[str],
+    labels: Sequence[str],
+    annotator: str | None,
+    date_order: str | None,
+    html: bool | None,
+    encoding: str | None,
+    keep_names: bool,
+    skip_problems: bool,
+    dry_run: bool,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Add posts and any labels from forum exports, creating the project if needed."""
     options = {
         "source": source and source.strip(),
-        **_mapping(columns or []),
+        **_mapping(columns),
         "labels": _pairs("--label", "TARGET", labels),
         "annotator": annotator and annotator.strip(),
-        "date_order": date_order and date_order.value,
+        "date_order": date_order,
         "html": html,
         "encoding": encoding,
         "skip_problems": skip_problems,
@@ -96,7 +93,7 @@ def import_(
     return print_line(f"{'Would import' if dry_run else 'Imported'}: {summary.describe()}")
 
 
-def _mapping(given: list[str]) -> dict[str, Any]:
+def _mapping(given: Sequence[str]) -> dict[str, Any]:
     texts = [pair.partition("=")[2] for pair in given if pair.startswith("text=")]
     if len(texts) > 1:
         given = [*(p for p in given if not p.startswith("text=")), f"text={'+'.join(texts)}"]
@@ -107,9 +104,9 @@ def _mapping(given: list[str]) -> dict[str, Any]:
     return {"columns": by_file.pop("", {}), "file_columns": by_file}
 
 
-def _pairs(option: str, key: str, given: list[str] | None) -> dict[str, str]:
+def _pairs(option: str, key: str, given: Sequence[str]) -> dict[str, str]:
     pairs: dict[str, str] = {}
-    for pair in given or ():
+    for pair in given:
         name, equals, column = (part.strip() for part in pair.partition("="))
         if not equals or not name:
             raise NeatError(f"{option} {pair} is incomplete. Write it as {option} {key}=COLUMN.")
@@ -118,7 +115,7 @@ def _pairs(option: str, key: str, given: list[str] | None) -> dict[str, str]:
     return pairs
 
 
-def _import(folder: Path | None, files: list[Path], options: dict[str, Any]) -> "ImportSummary":
+def _import(folder: Path | None, files: Sequence[Path], options: dict[str, Any]) -> "ImportSummary":
     from neat.workflows.importing import TITLE, import_files, project_for_import
 
     gc.freeze()  # or every collection would walk the loaded modules again: a tenth of the time
@@ -126,7 +123,9 @@ def _import(folder: Path | None, files: list[Path], options: dict[str, Any]) -> 
         return import_files(project, files, progress=progress, **options)
 
 
-def _preview(folder: Path | None, files: list[Path], options: dict[str, Any]) -> "ImportSummary":
+def _preview(
+    folder: Path | None, files: Sequence[Path], options: dict[str, Any]
+) -> "ImportSummary":
     from neat.workflows.importing import project_for_import
     from neat.workflows.importing_preview import preview_import
 
@@ -153,7 +152,9 @@ def _explain(summary: "ImportSummary") -> None:
 
 
 @app.command()
-def imports(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def imports(project: Path | None, as_json: bool) -> None:
     """List the imports, newest first."""
     from neat.workflows.importing_history import list_imports
 
@@ -170,14 +171,11 @@ def imports(project: ProjectOption = None, as_json: JsonOption = False) -> None:
 
 
 @app.command("undo-import")
-def undo_import(
-    import_id: Annotated[int, typer.Argument(metavar="ID", help="From `neat imports`.")],
-    delete_work: Annotated[
-        bool, _option("--delete-work", text="Also delete labels given to its posts since.")
-    ] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("import_id", type=int, metavar="ID", help="From `neat imports`.")
+@click.option("--delete-work", is_flag=True, help="Also delete labels given to its posts since.")
+@project_option
+@json_option
+def undo_import(import_id: int, delete_work: bool, project: Path | None, as_json: bool) -> None:
     """Take an import back: remove what no other import holds, and undo what it changed."""
     from neat.workflows import importing_history
 

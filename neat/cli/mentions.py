@@ -1,25 +1,25 @@
 """Commands that tune the reader on the team's spans."""
 
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from neat.cli import base
-from neat.cli.base import JsonOption, ProjectOption, SchedulerOption, SeedOption
+from neat.cli.base import json_option, project_option, scheduler_option, seed_option
 
 if TYPE_CHECKING:
     from neat.workflows.reading.tuning import SpanEvaluation
 
 
 @base.train.command("spans")
+@click.option("--remove", is_flag=True, help="Go back to the shipped reader.")
+@seed_option
+@project_option
+@scheduler_option
+@json_option
 def train_spans(
-    remove: Annotated[
-        bool, typer.Option("--remove", help="Go back to the shipped reader.")
-    ] = False,
-    seed: SeedOption = 0,
-    project: ProjectOption = None,
-    scheduler: SchedulerOption = None,
-    as_json: JsonOption = False,
+    remove: bool, seed: int, project: Path | None, scheduler: str | None, as_json: bool
 ) -> None:
     """Tune the reader on the team's spans and answers. It replaces the one in use if better."""
     from neat.workflows import train_spans as workflow
@@ -40,9 +40,10 @@ def train_spans(
 
 
 @base.evaluate.command("spans")
-def evaluate_spans(
-    seed: SeedOption = 0, project: ProjectOption = None, as_json: JsonOption = False
-) -> None:
+@seed_option
+@project_option
+@json_option
+def evaluate_spans(seed: int, project: Path | None, as_json: bool) -> None:
     """Score a newly tuned reader and the one in use against the team's side-effect spans."""
     from neat.workflows import train_spans as workflow
 

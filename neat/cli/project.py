@@ -1,25 +1,27 @@
 """Commands on the project as a whole: status and analysis."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
-    SchedulerOption,
     app,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
+    scheduler_option,
     working,
 )
 
 
 @app.command()
-def status(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def status(project: Path | None, as_json: bool) -> None:
     """Count the project's posts, threads, members and labels."""
     from neat.workflows.status import project_status
 
@@ -35,14 +37,15 @@ def status(project: ProjectOption = None, as_json: JsonOption = False) -> None:
 
 
 @app.command()
-def analyze(
-    embed: Annotated[
-        bool, typer.Option(help="Also embed the posts: the slow stage, which improves the scores.")
-    ] = True,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.option(
+    "--embed/--no-embed",
+    default=True,
+    help="Also embed the posts: the slow stage, which improves the scores.",
+)
+@scheduler_option
+@project_option
+@json_option
+def analyze(embed: bool, scheduler: str | None, project: Path | None, as_json: bool) -> None:
     """Bring scores, mentions, NEAT and embeddings up to date."""
     from neat.workflows import analysis
 

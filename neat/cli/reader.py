@@ -1,27 +1,24 @@
 """Commands for second readers: a language model of your own, or another extractor's file."""
 
-from datetime import datetime
+from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
 
-import typer
+import click
 
 from neat.cli import base
-from neat.cli.base import ForceOption, JsonOption, ProjectOption, SeedOption
+from neat.cli.base import PATH, day_option, force_option, json_option, project_option, seed_option
 from neat.errors import NeatError
 
 reader = base.command_group("reader", "Let a language model or another extractor read posts.")
 
-Name = Annotated[str, typer.Argument(help="The reader's name in this project.")]
-Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")]
-
-
-def _flag(name: str, summary: str) -> Any:
-    return typer.Option(name, help=summary)
+name_argument = click.argument("name", help="The reader's name in this project.")
 
 
 @reader.command("list")
-def list_readers(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_readers(project: Path | None, as_json: bool) -> None:
     """Show the second readers, what they have read, and which reader counts."""
     from neat.workflows.second_reading.choosing import list_readers, reader_table
 
@@ -33,26 +30,35 @@ def list_readers(project: ProjectOption = None, as_json: JsonOption = False) -> 
 
 
 @reader.command()
+@name_argument
+@click.option("--url", required=True, help="The server, such as http://localhost:11434/v1.")
+@click.option("--model", required=True, help="As the server names it.")
+@click.option("--concurrency", default=4, help="Requests at once.")
+@click.option("--per-minute", type=int, help="The most requests a minute.")
+@click.option(
+    "--set",
+    "options",
+    multiple=True,
+    metavar="FIELD=JSON",
+    help="Add to each request; null leaves out.",
+)
+@click.option("--consent", metavar="HOST", help="Allow masked posts to go to this host.")
+@project_option
 def connect(
-    name: Name,
-    url: Annotated[str, typer.Option(help="The server, such as http://localhost:11434/v1.")],
-    model: Annotated[str, typer.Option(help="As the server names it.")],
-    concurrency: Annotated[int, typer.Option(help="Requests at once.")] = 4,
-    per_minute: Annotated[int | None, typer.Option(help="The most requests a minute.")] = None,
-    options: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="FIELD=JSON", help="Add to each request; null leaves out."),
-    ] = None,
-    consent: Annotated[
-        str | None, typer.Option(metavar="HOST", help="Allow masked posts to go to this host.")
-    ] = None,
-    project: ProjectOption = None,
+    name: str,
+    url: str,
+    model: str,
+    concurrency: int,
+    per_minute: int | None,
+    options: Sequence[str],
+    consent: str | None,
+    project: Path | None,
 ) -> None:
     """Add a server that speaks the OpenAI chat protocol, or change its settings."""
     from neat.text.second_reader.server import ChatServer, parse_options
     from neat.workflows.second_reading.choosing import connect_reader
 
-    server = ChatServer(url, model, concurrency, per_minute, parse_options(options or ()))
+    server = ChatServer(url, model, concurrency, per_minute, parse_options(options))
     added = connect_reader(base.open_project(project), name, server, consent=consent)
     base.say(
         f"Saved {name}. If its server needs a key, put that in {added.key_variable}. "
@@ -61,30 +67,44 @@ def connect(
 
 
 @reader.command()
+@name_argument
+@click.option("--drug", help="Only posts about this drug or class.")
+@click.option("--search", default="", help="Only posts that match this search.")
+@click.option("--source", help="Only posts of this source.")
+@day_option("--since", "Only posts from this day on.")
+@day_option("--until", "Only posts up to this day.")
+@click.option("--unsure", is_flag=True, help="Only where the built-in reader is unsure.")
+@click.option("--checked", is_flag=True, help="Only posts that the team has checked.")
+@click.option("--samples", is_flag=True, help="The built-in sample posts instead.")
+@click.option("--limit", type=int, help="At most this many, drawn at random.")
+@click.option("--retry", is_flag=True, help="Ask again where the model failed.")
+@click.option("--estimate", is_flag=True, help="Stop after the trial and estimate.")
+@click.option("--yes", is_flag=True, help="Go on after the estimate without asking.")
+@project_option
+@json_option
 def read(
-    name: Name,
-    drug: Annotated[str | None, typer.Option(help="Only posts about this drug or class.")] = None,
-    search: Annotated[str, typer.Option(help="Only posts that match this search.")] = "",
-    source: Annotated[str | None, typer.Option(help="Only posts of this source.")] = None,
-    since: Day = None,
-    until: Day = None,
-    unsure: Annotated[bool, _flag("--unsure", "Only where the built-in reader is unsure.")] = False,
-    checked: Annotated[bool, _flag("--checked", "Only posts that the team has checked.")] = False,
-    samples: Annotated[bool, _flag("--samples", "The built-in sample posts instead.")] = False,
-    limit: Annotated[int | None, typer.Option(help="At most this many, drawn at random.")] = None,
-    retry: Annotated[bool, _flag("--retry", "Ask again where the model failed.")] = False,
-    estimate: Annotated[bool, _flag("--estimate", "Stop after the trial and estimate.")] = False,
-    yes: Annotated[bool, _flag("--yes", "Go on after the estimate without asking.")] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str,
+    drug: str | None,
+    search: str,
+    source: str | None,
+    since: date | None,
+    until: date | None,
+    unsure: bool,
+    checked: bool,
+    samples: bool,
+    limit: int | None,
+    retry: bool,
+    estimate: bool,
+    yes: bool,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Let a model read posts: a small trial, an estimate, and then the rest."""
     from neat.workflows.second_reading.asking import TITLE, read_posts, try_reader
     from neat.workflows.second_reading.selection import Selection
     from neat.workflows.selection import PostFilter
 
-    days = {"since": since and since.date(), "until": until and until.date()}
-    wanted = PostFilter(search, source=source, **days)  # type: ignore[arg-type]
+    wanted = PostFilter(search, source=source, since=since, until=until)
     selection = Selection(
         drug=drug,
         wanted="" if wanted == PostFilter() else wanted,
@@ -112,20 +132,19 @@ def read(
 
 def _confirm(question: str) -> None:
     try:
-        typer.confirm(question, abort=True, err=True)
-    except typer.Abort:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
         raise NeatError("Nothing more was done. To go ahead unasked, add --yes.") from None
 
 
 @reader.command("import")
-def import_readings(
-    file: Annotated[Path, typer.Argument(help="In the columns of `export mentions --details`.")],
-    all_posts: Annotated[
-        bool, _flag("--all-posts", "Posts without rows were read too, and hold nothing.")
-    ] = False,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("file", type=PATH, help="In the columns of `export mentions --details`.")
+@click.option(
+    "--all-posts", is_flag=True, help="Posts without rows were read too, and hold nothing."
+)
+@project_option
+@json_option
+def import_readings(file: Path, all_posts: bool, project: Path | None, as_json: bool) -> None:
     """Add another extractor's readings, as a reader that is named after the file."""
     from neat.workflows.second_reading.files import TITLE, import_readings
 
@@ -136,11 +155,10 @@ def import_readings(
 
 
 @reader.command()
-def samples(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The table to write.")],
-    force: ForceOption = False,
-    project: ProjectOption = None,
-) -> None:
+@click.option("--output", "-o", type=PATH, required=True, help="The table to write.")
+@force_option
+@project_option
+def samples(output: Path, project: Path | None) -> None:
     """Write the sample posts, so that another extractor can read them and be scored."""
     from neat.workflows.second_reading.files import export_samples
 
@@ -148,7 +166,9 @@ def samples(
 
 
 @reader.command()
-def compare(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def compare(project: Path | None, as_json: bool) -> None:
     """Score the readers on the sample posts and the team's. No model is asked."""
     from neat.plain_data import plain
     from neat.workflows.second_reading import comparison
@@ -167,11 +187,10 @@ def compare(project: ProjectOption = None, as_json: JsonOption = False) -> None:
 
 
 @reader.command()
-def use(
-    name: Annotated[str, typer.Argument(help="A second reader, or built-in.")],
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("name", help="A second reader, or built-in.")
+@project_option
+@json_option
+def use(name: str, project: Path | None, as_json: bool) -> None:
     """Make a reader's readings count. The built-in reader keeps the posts that it has not read."""
     from neat.workflows.second_reading.choosing import use_reader
     from neat.workflows.second_reading.stored import read_by
@@ -184,13 +203,14 @@ def use(
 
 
 @reader.command()
+@name_argument
+@click.option("--most-posts", type=click.IntRange(1), default=5000, help="To learn from.")
+@click.option("--test-only", is_flag=True, help="Measure the gain; change nothing.")
+@seed_option
+@project_option
+@json_option
 def teach(
-    name: Name,
-    most_posts: Annotated[int, typer.Option(min=1, help="To learn from.")] = 5000,
-    test_only: Annotated[bool, _flag("--test-only", "Measure the gain; change nothing.")] = False,
-    seed: SeedOption = 0,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    name: str, most_posts: int, test_only: bool, seed: int, project: Path | None, as_json: bool
 ) -> None:
     """Tune the built-in reader on this one's readings, and use it if it then does better."""
     from neat.cli.mentions import print_evaluation
@@ -209,7 +229,9 @@ def teach(
 
 
 @reader.command("withdraw-consent")
-def withdraw_consent(name: Name, project: ProjectOption = None) -> None:
+@name_argument
+@project_option
+def withdraw_consent(name: str, project: Path | None) -> None:
     """Send no more posts to a reader's host. Its readings stay."""
     from neat.workflows.second_reading.choosing import withdraw_consent
 
@@ -218,11 +240,10 @@ def withdraw_consent(name: Name, project: ProjectOption = None) -> None:
 
 
 @reader.command()
-def remove(
-    name: Name,
-    yes: Annotated[bool, _flag("--yes", "Do not ask first.")] = False,
-    project: ProjectOption = None,
-) -> None:
+@name_argument
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@project_option
+def remove(name: str, yes: bool, project: Path | None) -> None:
     """Delete a second reader with all its readings."""
     from neat.workflows.second_reading import choosing, stored
 

@@ -1,19 +1,19 @@
 """Commands on reference tables and on the vocabulary."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Literal, get_args
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
+    PATH,
     command_group,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
     working,
 )
@@ -23,19 +23,18 @@ vocabulary = command_group("vocabulary", "Change which words name a drug or a si
 
 NEXT_STEP = "Apply it to the posts with: neat analyze"
 
+Kind = Literal["drug", "effect"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
-class Kind(StrEnum):
-    DRUG = "drug"
-    EFFECT = "effect"
+kind_argument = click.argument("kind", type=click.Choice(KINDS))
 
 
 @reference.command("add")
-def add_table(
-    path: Annotated[Path, typer.Argument(help="A file, a folder or a zip archive.")],
-    name: Annotated[str | None, typer.Option(help="What to call the table.")] = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("path", type=PATH, help="A file, a folder or a zip archive.")
+@click.option("--name", help="What to call the table.")
+@project_option
+@json_option
+def add_table(path: Path, name: str | None, project: Path | None, as_json: bool) -> None:
     """Load SIDER, OnSIDES, the People on Drugs table, a CSV of drugs and effects, or MedDRA."""
     from neat.text.references.meddra import is_meddra
     from neat.workflows.references import add_meddra, add_reference
@@ -53,14 +52,11 @@ def add_table(
 
 
 @reference.command("fetch")
-def fetch_table(
-    name: Annotated[str, typer.Argument(help="sider or onsides.")],
-    mirror: Annotated[
-        str | None, typer.Option(metavar="URL", help="A web folder that holds the same files.")
-    ] = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("name", help="sider or onsides.")
+@click.option("--mirror", metavar="URL", help="A web folder that holds the same files.")
+@project_option
+@json_option
+def fetch_table(name: str, mirror: str | None, project: Path | None, as_json: bool) -> None:
     """Show the licence of SIDER or OnSIDES, download it and load it."""
     from neat.workflows.reference_download import fetch_reference, public_table
 
@@ -74,7 +70,9 @@ def fetch_table(
 
 
 @reference.command("list")
-def list_tables(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_tables(project: Path | None, as_json: bool) -> None:
     """List the loaded tables, which are used together."""
     from neat.workflows.references import list_references
 
@@ -89,7 +87,9 @@ def list_tables(project: ProjectOption = None, as_json: JsonOption = False) -> N
 
 
 @reference.command("remove")
-def remove_table(name: str, project: ProjectOption = None) -> None:
+@click.argument("name")
+@project_option
+def remove_table(name: str, project: Path | None) -> None:
     """Remove a loaded table, or MedDRA."""
     from neat.workflows.references import list_references, remove_meddra, remove_reference
 
@@ -104,7 +104,9 @@ def remove_table(name: str, project: ProjectOption = None) -> None:
 
 
 @reference.command("terms")
-def list_terms(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_terms(project: Path | None, as_json: bool) -> None:
     """List each effect's organ class, and its MedDRA term and code if a release is loaded."""
     from neat.workflows.knowledge import standard_terms
 
@@ -119,16 +121,15 @@ def list_terms(project: ProjectOption = None, as_json: JsonOption = False) -> No
 
 
 @vocabulary.command("unknown")
-def list_unknown(
-    limit: Annotated[int, typer.Option(min=1, help="How many of each kind.")] = 25,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.option("--limit", type=click.IntRange(1), default=25, help="How many of each kind.")
+@project_option
+@json_option
+def list_unknown(limit: int, project: Path | None, as_json: bool) -> None:
     """List the frequent treatments and reported effects that the vocabulary lacks."""
     from neat.workflows.vocabulary_edits import unknown_words
 
     opened = open_project(project)
-    words = [word for kind in Kind for word in unknown_words(opened, kind.value, limit=limit)]
+    words = [word for kind in KINDS for word in unknown_words(opened, kind, limit=limit)]
     if as_json:
         print_json([word._asdict() for word in words])
     elif words:
@@ -139,41 +140,53 @@ def list_unknown(
 
 
 @vocabulary.command("adopt")
-def adopt_new(kind: Kind, word: str, project: ProjectOption = None) -> None:
+@kind_argument
+@click.argument("word")
+@project_option
+def adopt_new(kind: Kind, word: str, project: Path | None) -> None:
     """Add WORD as a new drug or side effect."""
     from neat.workflows.vocabulary_edits import adopt_word
 
-    say(f"Added {adopt_word(open_project(project), kind.value, word)}. {NEXT_STEP}")
+    say(f"Added {adopt_word(open_project(project), kind, word)}. {NEXT_STEP}")
 
 
 @vocabulary.command("map")
-def map_to_concept(kind: Kind, word: str, concept: str, project: ProjectOption = None) -> None:
+@kind_argument
+@click.argument("word")
+@click.argument("concept")
+@project_option
+def map_to_concept(kind: Kind, word: str, concept: str, project: Path | None) -> None:
     """Make WORD name the drug or side effect CONCEPT, which is created if it is new."""
     from neat.workflows.knowledge import project_vocabulary
     from neat.workflows.vocabulary_edits import map_word, similar_concept
 
     opened = open_project(project)
     before = project_vocabulary(opened)
-    name = map_word(opened, kind.value, word, concept)
-    if before.resolve(kind.value, concept):
+    name = map_word(opened, kind, word, concept)
+    if before.resolve(kind, concept):
         say(f"{word!r} now names {name}. {NEXT_STEP}")
         return
-    say(f"{word!r} now names {name}, a new {kind.value}. {NEXT_STEP}")
-    if similar := similar_concept(before, kind.value, concept):
+    say(f"{word!r} now names {name}, a new {kind}. {NEXT_STEP}")
+    if similar := similar_concept(before, kind, concept):
         say(f"If you meant {similar}, take this back with `neat vocabulary list` and `undo`.")
 
 
 @vocabulary.command("ignore")
-def ignore_word(kind: Kind, word: str, project: ProjectOption = None) -> None:
+@kind_argument
+@click.argument("word")
+@project_option
+def ignore_word(kind: Kind, word: str, project: Path | None) -> None:
     """Stop counting WORD as a drug or a side effect."""
     from neat.workflows.vocabulary_edits import map_word
 
-    map_word(open_project(project), kind.value, word, None)
+    map_word(open_project(project), kind, word, None)
     say(f"{word!r} is no longer counted. {NEXT_STEP}")
 
 
 @vocabulary.command("list")
-def list_changes(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_changes(project: Path | None, as_json: bool) -> None:
     """List the changes made to the vocabulary."""
     from neat.workflows.vocabulary_edits import list_edits
 
@@ -184,10 +197,9 @@ def list_changes(project: ProjectOption = None, as_json: JsonOption = False) -> 
 
 
 @vocabulary.command("undo")
-def undo_change(
-    change: Annotated[int, typer.Argument(min=1, max=2**62, help="Its id in the list.")],
-    project: ProjectOption = None,
-) -> None:
+@click.argument("change", type=click.IntRange(1, 4611686018427387904), help="Its id in the list.")
+@project_option
+def undo_change(change: int, project: Path | None) -> None:
     """Take back one change to the vocabulary."""
     from neat.workflows.vocabulary_edits import undo_edit
 

@@ -1,22 +1,23 @@
 """Commands on the post classifiers."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
-    SchedulerOption,
-    SeedOption,
     app,
     command_group,
     evaluate,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
+    scheduler_option,
+    seed_option,
     train,
     working,
 )
@@ -28,20 +29,25 @@ classifier = command_group("classifier", "List, restore and adjust the post clas
 MODELS = (
     "fast, tuned, distilbert, or svm-emb, crf-emb, svm-bert, crf-bert with or without +features"
 )
-TargetOption = Annotated[str, typer.Option(metavar="NAME", help="The target.")]
+target_option = click.option("--target", default="adr", metavar="NAME", help="The target.")
 
 
 @train.command("relevance")
+@click.option("--model", default="fast", metavar="NAME", help=f"One of {MODELS}.")
+@click.option("--target", metavar="NAME", help="Default: all.")
+@click.option("--force", is_flag=True, help="Use a tuned model even if it is not better.")
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def train_relevance(
-    model: Annotated[str, typer.Option(metavar="NAME", help=f"One of {MODELS}.")] = "fast",
-    target: Annotated[str | None, typer.Option(metavar="NAME", help="Default: all.")] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Use a tuned model even if it is not better.")
-    ] = False,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    model: str,
+    target: str | None,
+    force: bool,
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Train the post classifiers on the labels and rescore every post."""
     from neat.workflows import choose_relevance
@@ -57,16 +63,21 @@ def train_relevance(
 
 
 @evaluate.command("relevance")
+@target_option
+@click.option(
+    "--model", multiple=True, metavar="NAME", help=f"Repeat it to compare with the first. {MODELS}."
+)
+@seed_option
+@scheduler_option
+@project_option
+@json_option
 def evaluate_relevance(
-    target: TargetOption = "adr",
-    model: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help=f"Repeat it to compare with the first. {MODELS}."),
-    ] = None,
-    seed: SeedOption = 0,
-    scheduler: SchedulerOption = None,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    target: str,
+    model: Sequence[str],
+    seed: int,
+    scheduler: str | None,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Cross-validate classifiers on a target's labels, in ten folds by thread."""
     from neat.workflows import evaluate_relevance as workflow
@@ -74,9 +85,7 @@ def evaluate_relevance(
 
     opened = open_project(project)
     with working(opened, "Comparing classifiers", scheduler=scheduler) as progress:
-        found = workflow.evaluate_relevance(
-            opened, target, model or [], seed=seed, progress=progress
-        )
+        found = workflow.evaluate_relevance(opened, target, model, seed=seed, progress=progress)
     if as_json:
         return print_json(found)
     print_line(f"{found.labels:,} labels, {found.positives:,} yes. Means of {found.folds} folds.\n")
@@ -85,21 +94,25 @@ def evaluate_relevance(
 
 
 @app.command()
+@click.option("--target", metavar="NAME", help="Default: the one with most labels.")
+@click.option(
+    "--strategy", multiple=True, metavar="NAME", help="learn, find or random. Default: all."
+)
+@click.option("--labels", default=400, help="How many posts to label in each run.")
+@click.option("--runs", default=3, help="Each holds out another fifth of the threads.")
+@click.option("--stopping", is_flag=True, help="Also run 'find' until the stopping rule ends it.")
+@seed_option
+@project_option
+@json_option
 def simulate(
-    target: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: the one with most labels.")
-    ] = None,
-    strategy: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="learn, find or random. Default: all.")
-    ] = None,
-    labels: Annotated[int, typer.Option(help="How many posts to label in each run.")] = 400,
-    runs: Annotated[int, typer.Option(help="Each holds out another fifth of the threads.")] = 3,
-    stopping: Annotated[
-        bool, typer.Option("--stopping", help="Also run 'find' until the stopping rule ends it.")
-    ] = False,
-    seed: SeedOption = 0,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    target: str | None,
+    strategy: Sequence[str],
+    labels: int,
+    runs: int,
+    stopping: bool,
+    seed: int,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Replay the labelling queue on known labels, to see how many it needs."""
     from neat.workflows.labelling import simulate as workflow
@@ -107,7 +120,7 @@ def simulate(
     opened, settings = open_project(project), {"labels": labels, "runs": runs, "seed": seed}
     with working(opened, "Simulation") as progress:
         found = workflow.simulate(
-            opened, target, strategy or (), **settings, stopping=stopping, progress=progress
+            opened, target, strategy, **settings, stopping=stopping, progress=progress
         )
     if as_json:
         return print_json(found)
@@ -129,9 +142,10 @@ def simulate(
 
 
 @classifier.command()
-def history(
-    target: TargetOption = "adr", project: ProjectOption = None, as_json: JsonOption = False
-) -> None:
+@target_option
+@project_option
+@json_option
+def history(target: str, project: Path | None, as_json: bool) -> None:
     """List the kept models, newest first, with their cross-validated F1."""
     from neat.workflows.relevance_report import model_history
 
@@ -164,9 +178,10 @@ def history(
 
 
 @classifier.command()
-def curve(
-    target: TargetOption = "adr", project: ProjectOption = None, as_json: JsonOption = False
-) -> None:
+@target_option
+@project_option
+@json_option
+def curve(target: str, project: Path | None, as_json: bool) -> None:
     """Show F1 with fewer labels, and whether more are likely to help."""
     from neat.workflows.classifiers.explain import learning_curve
     from neat.workflows.classifiers.models import threshold_in_use
@@ -186,12 +201,11 @@ def curve(
 
 
 @classifier.command()
-def restore(
-    version: Annotated[int, typer.Argument(help="From `neat classifier history`.")],
-    target: TargetOption = "adr",
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
-) -> None:
+@click.argument("version", type=int, help="From `neat classifier history`.")
+@target_option
+@project_option
+@json_option
+def restore(version: int, target: str, project: Path | None, as_json: bool) -> None:
     """Go back to an earlier model, and keep it whatever is labelled."""
     from neat.workflows.choose_relevance import restore_relevance
 
@@ -204,9 +218,10 @@ def restore(
 
 
 @classifier.command()
-def resume(
-    target: TargetOption = "adr", project: ProjectOption = None, as_json: JsonOption = False
-) -> None:
+@target_option
+@project_option
+@json_option
+def resume(target: str, project: Path | None, as_json: bool) -> None:
     """Retrain as labels come in again, after a restore or with one of the paper's models."""
     from neat.workflows.choose_relevance import resume_retraining
 
@@ -217,18 +232,21 @@ def resume(
 
 
 @classifier.command()
+@click.argument("value", type=float, required=False, help="Predict yes from this score on.")
+@click.option("--recall", type=click.FloatRange(0, 1), help="Choose it to reach this recall.")
+@click.option("--precision", type=click.FloatRange(0, 1), help="Choose it to reach this precision.")
+@click.option("--auto", is_flag=True, help="Let each model choose, for F1.")
+@target_option
+@project_option
+@json_option
 def threshold(
-    value: Annotated[float | None, typer.Argument(help="Predict yes from this score on.")] = None,
-    recall: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Choose it to reach this recall.")
-    ] = None,
-    precision: Annotated[
-        float | None, typer.Option(min=0, max=1, help="Choose it to reach this precision.")
-    ] = None,
-    auto: Annotated[bool, typer.Option("--auto", help="Let each model choose, for F1.")] = False,
-    target: TargetOption = "adr",
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    value: float | None,
+    recall: float | None,
+    precision: float | None,
+    auto: bool,
+    target: str,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Show or set the score from which a post counts as yes."""
     from neat.workflows.classifiers.models import set_threshold, threshold_in_use

@@ -1,34 +1,61 @@
 """The search command."""
 
-from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from neat.cli.base import JsonOption, ProjectOption, app, open_project, print_json, print_line
+from neat.cli.base import (
+    app,
+    day_option,
+    json_option,
+    open_project,
+    print_json,
+    print_line,
+    project_option,
+)
 
 if TYPE_CHECKING:
-    from neat.workflows.search import Hit
-
-DayOption = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")]
+    from neat.workflows.search import Hit, Order
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a query may start with "-"
+@click.argument("query", default="", help='Words, "a phrase", a or b, -without, prefix*')
+@click.option("--meaning", is_flag=True, help="Search by meaning.")
+@click.option("--drug", help="A drug or brand in the post.")
+@click.option("--effect", help="A side effect in the post.")
+@click.option("--target", help="Whose scores and labels to use.")
+@click.option("--min-score", type=click.FloatRange(0, 1), default=0.0, help="For that target.")
+@click.option(
+    "--label", type=click.Choice(["yes", "no", "unsettled", "unlabelled"]), help="For that target."
+)
+@click.option("--source", help="Only posts of this source.")
+@day_option("--since", "Only posts from this day on.")
+@day_option("--until", "Only posts up to this day.")
+@click.option(
+    "--order",
+    type=click.Choice(["score", "match", "newest", "oldest", "thanks", "length"]),
+    default="score",
+)
+@click.option("--limit", type=click.IntRange(0), default=20, help="How many posts to show.")
+@project_option
+@json_option
 def search(
-    query: Annotated[str, typer.Argument(help='Words, "a phrase", a or b, -without, prefix*')] = "",
-    meaning: Annotated[bool, typer.Option("--meaning", help="Search by meaning.")] = False,
-    drug: Annotated[str | None, typer.Option(help="A drug or brand in the post.")] = None,
-    effect: Annotated[str | None, typer.Option(help="A side effect in the post.")] = None,
-    target: Annotated[str | None, typer.Option(help="Whose scores and labels to use.")] = None,
-    min_score: Annotated[float, typer.Option(min=0, max=1)] = 0.0,
-    label: Literal["yes", "no", "unsettled", "unlabelled"] | None = None,
-    source: str | None = None,
-    since: DayOption = None,
-    until: DayOption = None,
-    order: Literal["score", "match", "newest", "oldest", "thanks", "length"] = "score",
-    limit: Annotated[int, typer.Option(min=0)] = 20,
-    project: ProjectOption = None,
-    as_json: JsonOption = False,
+    query: str,
+    meaning: bool,
+    drug: str | None,
+    effect: str | None,
+    target: str | None,
+    min_score: float,
+    label: str | None,
+    source: str | None,
+    since: date | None,
+    until: date | None,
+    order: "Order",
+    limit: int,
+    project: Path | None,
+    as_json: bool,
 ) -> None:
     """Find posts by their words, their meaning or filters."""
     from neat.workflows.search import results_among, search_posts
@@ -43,8 +70,8 @@ def search(
         min_score=min_score,
         label=label,
         source=source,
-        since=since.date() if since else None,
-        until=until.date() if until else None,
+        since=since,
+        until=until,
     )
     if meaning:
         from neat.workflows.similar import search_by_meaning

@@ -5,34 +5,43 @@ import os
 import runpy
 import signal
 import sys
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from neat.cli.base import ProjectOption, app, open_project
+from neat.cli.base import app, open_project, project_option
 
 if TYPE_CHECKING:
     from neat.workflows.project import Project
 
-HostOption = Annotated[
-    str, typer.Option(help="The address to listen on. Beyond loopback, accounts are required.")
-]
-PortOption = Annotated[
-    int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
-]
-BrowserOption = Annotated[bool, typer.Option(help="Open the app in a browser, from a terminal.")]
+host_option = click.option(
+    "--host",
+    default="127.0.0.1",
+    help="The address to listen on. Beyond loopback, accounts are required.",
+)
+port_option = click.option(
+    "--port", type=click.IntRange(1, 65535), help="Default: 8501, or the next free one."
+)
+browser_option = click.option(
+    "--browser/--no-browser", default=True, help="Open the app in a browser, from a terminal."
+)
 
 
 @app.command()
+@host_option
+@port_option
+@click.option(
+    "--allow-host",
+    multiple=True,
+    metavar="NAME",
+    help="A name under which others reach the app. Repeatable.",
+)
+@browser_option
+@project_option
 def serve(
-    host: HostOption = "127.0.0.1",
-    port: PortOption = None,
-    allow_host: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A name under which others reach the app. Repeatable."),
-    ] = None,
-    browser: BrowserOption = True,
-    project: ProjectOption = None,
+    host: str, port: int | None, allow_host: Sequence[str], browser: bool, project: Path | None
 ) -> None:
     """Open the app on the project, creating an empty one if needed."""
     from neat.workflows.access.hosts import HOSTS_VARIABLE
@@ -43,12 +52,11 @@ def serve(
 
 
 @app.command()
-def demo(
-    host: HostOption = "127.0.0.1",
-    port: PortOption = None,
-    browser: BrowserOption = True,
-    project: ProjectOption = None,
-) -> None:
+@host_option
+@port_option
+@browser_option
+@project_option
+def demo(host: str, port: int | None, browser: bool, project: Path | None) -> None:
     """Open the app on a synthetic forum, kept in ./neat-demo unless a project is named."""
     from neat.workflows.imports.demo import create_demo
 

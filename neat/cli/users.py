@@ -1,37 +1,43 @@
 """Commands that manage accounts."""
 
 import sys
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Literal
 
-import typer
+import click
 
 from neat.cli.base import (
-    JsonOption,
-    ProjectOption,
     command_group,
+    json_option,
     open_project,
     print_json,
     print_line,
     print_table,
+    project_option,
     say,
 )
 
 user = command_group("user", "Manage accounts. Once there is one, everybody signs in.")
 
 RoleName = Literal["viewer", "annotator", "admin"]
-RoleOption = Annotated[
-    RoleName | None, typer.Option(help="Default: admin for the first account, then annotator.")
-]
+role_option = click.option(
+    "--role",
+    type=click.Choice(["viewer", "annotator", "admin"]),
+    help="Default: admin for the first account, then annotator.",
+)
 
 
 @user.command()
-def add(name: str, role: RoleOption = None, project: ProjectOption = None) -> None:
+@click.argument("name")
+@role_option
+@project_option
+def add(name: str, role: str | None, project: Path | None) -> None:
     """Add an account. The password is asked for, or read as a line of standard input."""
     from neat.workflows.accounts import add_account
 
     opened = open_project(project, create=True)
     if sys.stdin.isatty():
-        password = typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+        password = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
     else:
         password = sys.stdin.readline().rstrip("\r\n")
     account = add_account(opened, name, password, role)
@@ -39,12 +45,11 @@ def add(name: str, role: RoleOption = None, project: ProjectOption = None) -> No
 
 
 @user.command()
-def invite(
-    name: str,
-    role: RoleOption = None,
-    url: Annotated[str, typer.Option(help="Where the app is served.")] = "http://127.0.0.1:8501",
-    project: ProjectOption = None,
-) -> None:
+@click.argument("name")
+@role_option
+@click.option("--url", default="http://127.0.0.1:8501", help="Where the app is served.")
+@project_option
+def invite(name: str, role: str | None, url: str, project: Path | None) -> None:
     """Print a one-time link with which somebody chooses a password, or a new one."""
     from neat.workflows import accounts
 
@@ -53,7 +58,9 @@ def invite(
 
 
 @user.command("list")
-def list_users(project: ProjectOption = None, as_json: JsonOption = False) -> None:
+@project_option
+@json_option
+def list_users(project: Path | None, as_json: bool) -> None:
     """List the accounts."""
     from neat.workflows.accounts import Account, list_accounts
 
@@ -65,7 +72,10 @@ def list_users(project: ProjectOption = None, as_json: JsonOption = False) -> No
 
 
 @user.command("role")
-def set_role(name: str, role: RoleName, project: ProjectOption = None) -> None:
+@click.argument("name")
+@click.argument("role", type=click.Choice(["viewer", "annotator", "admin"]))
+@project_option
+def set_role(name: str, role: str, project: Path | None) -> None:
     """Change somebody's role."""
     from neat.workflows.accounts import change_role
 
@@ -73,7 +83,9 @@ def set_role(name: str, role: RoleName, project: ProjectOption = None) -> None:
 
 
 @user.command()
-def disable(name: str, project: ProjectOption = None) -> None:
+@click.argument("name")
+@project_option
+def disable(name: str, project: Path | None) -> None:
     """Lock an account. Its labels stay."""
     from neat.workflows.accounts import set_disabled
 
@@ -81,7 +93,9 @@ def disable(name: str, project: ProjectOption = None) -> None:
 
 
 @user.command()
-def enable(name: str, project: ProjectOption = None) -> None:
+@click.argument("name")
+@project_option
+def enable(name: str, project: Path | None) -> None:
     """Unlock an account."""
     from neat.workflows.accounts import set_disabled
 
@@ -89,7 +103,9 @@ def enable(name: str, project: ProjectOption = None) -> None:
 
 
 @user.command()
-def revoke(name: str, project: ProjectOption = None) -> None:
+@click.argument("name")
+@project_option
+def revoke(name: str, project: Path | None) -> None:
     """Sign somebody out on every device."""
     from neat.workflows import accounts
 

@@ -1,6 +1,6 @@
 import json
 
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neat.cli.base import app
 from neat.cli.main import load_commands

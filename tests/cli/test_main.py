@@ -4,9 +4,8 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 
-from neat.cli.base import app
+from neat.cli.base import TOPICS, app
 from neat.cli.main import load_commands
 from pages.widgets.links import SCREENS
 from tests.support import add_posts, neat_json, run_neat
@@ -25,8 +24,13 @@ def command_names(group, prefix=""):
 def test_every_command_is_documented():
     load_commands()
     documented = (DOCS / "commands.md").read_text(encoding="utf-8")
-    names = command_names(typer.main.get_command(app))
+    names = command_names(app)
     assert [name for name in names if not re.search(rf"`{name}[ `]", documented)] == []
+
+
+def test_the_help_lists_every_command_once():
+    load_commands()
+    assert sorted(" ".join(TOPICS.values()).split()) == sorted(app.commands)
 
 
 def test_status_counts(project):
@@ -54,7 +58,7 @@ def test_the_demo_never_mixes_with_a_real_forum(project):
     [
         (
             "import neat.cli.main, neat.workflows.status; neat.cli.main.load_commands()",
-            {"numpy", "alembic", "streamlit"},
+            {"numpy", "pydantic", "alembic", "streamlit"},
         ),
         (
             "import app, " + ", ".join(f"pages.{name}" for name in SCREENS),

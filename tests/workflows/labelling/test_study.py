@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 from neat.cli.annotation import app
 from neat.corpus.records import AnswerRecord
