@@ -4,6 +4,7 @@ import re
 
 from neat.corpus.fields.column_names import name_key
 from neat.corpus.fields.markup import (
+    MAX_TAGS,
     html_to_text,
     is_all_html,
     looks_like_html,
@@ -103,6 +104,14 @@ class TextColumn:
             return ""
         self._thread_titles.add(key)
         return title
+
+
+def cleaned_words(text: str) -> str:
+    """What two copies of a text share, even if one was stored with less cleaning."""
+    if is_all_html(text) and text.count("<") <= MAX_TAGS:
+        text = html_to_text(text)
+    words = mark_quotes(_mended(unescape(text))).split()
+    return " ".join(word for word in words if word != ">")
 
 
 def _mended(text: str) -> str:

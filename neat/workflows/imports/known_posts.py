@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 
 from db import holdings, imports
 from db.holdings import StoredPost
+from neat.corpus.fields.post_texts import cleaned_words
 from neat.corpus.log import ReadLog, shown
 from neat.corpus.marks import same_but_for_masks
 from neat.corpus.options import ReadOptions
@@ -25,6 +26,7 @@ Lookup = Callable[[Iterable[str]], dict[str, StoredPost]]
 
 _MADE_UP_ID = "[0-9a-f]" * 16 + "*"
 _SAMPLE_BYTES = 2**20
+_MOST_CANDIDATES = 50
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ class Origin:
         """Those that read all of these files, newest first."""
         rows = imports.import_rows(connection) if self.files else []
         return [row for row in rows if self.files.issubset(row.summary.get("files", ()))]
+
+    def unfingerprinted_imports(self, connection: Connection) -> list[Any]:
+        """Those of version 0.1 that may have read these files. It kept only the files' names."""
+        rows = imports.import_rows(connection) if self.files else []
+        return [r for r in rows if "files" not in r.summary and r.description == self.description]
 
 
 def _fingerprint(path: Path) -> str:
@@ -107,6 +114,13 @@ class KnownPosts:
     ) -> None:
         self._source, self._authors, self._origin, self._log = source, authors, origin, log
         self.earlier = origin.earlier_imports(connection)
+        self._corrects_text = (
+            "text" in origin.chosen
+            and bool(self.earlier)
+            and self.earlier[0].summary["options"] != origin.options
+        )
+        self._unfingerprinted = origin.unfingerprinted_imports(connection)
+        self._by_opening: dict[int, deque[int]] | None = None
         self._has_posts = imports.has_posts(connection, authors.source_id)
         self._numbered_apart = False
         self._renamed: dict[tuple[str, str | None], str] = {}
@@ -140,19 +154,23 @@ class KnownPosts:
         found = {post.post_id: self._match(post, row, trusted) for post, row in pairs}
         rest = [post for post in posts if not found.get(post.post_id)]
         found |= self._by_other_id(rest, lookup)
-        if self.earlier or self._origin.chosen:
+        if self.earlier or self._origin.chosen or self._unfingerprinted:
             self._matched.update(match.stored.id for match in found.values() if match)
         if self._has_posts:
             for number, post in enumerate(posts, first):
                 if not found.get(post.post_id):
                     taken = stored.get(post.post_id)
-                    found[post.post_id] = self._read_before(connection, post, taken, number)
+                    found[post.post_id] = self._read_before(
+                        connection, post, taken, number
+                    ) or self._read_with_fewer_columns(connection, post, taken)
         matches = [match for match in found.values() if match]
         unknown = [post for post in posts if not found.get(post.post_id)]
         return self._with_free_ids(unknown, stored, lookup), matches
 
     def _match(self, post: PostRecord, stored: StoredPost, trusted: bool) -> Match | None:
         if _same_text(post, stored):
+            return Match(post, stored, Text.SAME)
+        if not self._corrects_text and _same_words(post, stored):
             return Match(post, stored, Text.SAME)
         if self._contradicts(post, stored):
             return None
@@ -161,7 +179,7 @@ class KnownPosts:
             title_of(post) == title_of(stored) or not post.text or not stored.text
         ):
             return Match(post, stored, Text.SAME)
-        if self.earlier and "text" in self._origin.chosen:
+        if self._corrects_text:
             return None  # `_read_before` tells a corrected text from a corrected id
         is_edit = trusted or _resembles(post.text, stored.text)
         same_time = post.created_at == stored.created_at
@@ -195,12 +213,11 @@ class KnownPosts:
         """The post that this row became when its file was read with other columns."""
         if self._by_text is None:
             self._by_text = self._index_earlier(connection)
-        corrects_text = bool(self.earlier) and "text" in self._origin.chosen
         same_text = self._by_text.get(hash(body_of(post) or post.text), deque())
         while same_text and same_text[0] in self._matched:
             same_text.popleft()
-        candidates = [] if taken else list(islice(same_text, 50))
-        if corrects_text and (
+        candidates = [] if taken else list(islice(same_text, _MOST_CANDIDATES))
+        if self._corrects_text and (
             taken or len(self.earlier[0].summary["files"]) == len(self._origin.files)
         ):
             candidates += [taken.id] if taken else self._in_order[number : number + 1]
@@ -226,6 +243,33 @@ class KnownPosts:
                 by_text[hash(body_of(post) or post.text)].append(post.id)
                 self._in_order.append(post.id)
         return by_text
+
+    def _read_with_fewer_columns(
+        self, connection: Connection, post: PostRecord, taken: StoredPost | None
+    ) -> Match | None:
+        """The post that version 0.1 made of this row. It recognised fewer columns, so it made up
+        another id, and its text may be only the title or one of several columns."""
+        if taken or not self._unfingerprinted:
+            return None
+        if self._by_opening is None:
+            self._by_opening = defaultdict(deque)
+            for batch in self._unfingerprinted:
+                source_id = self._authors.source_id
+                for old in holdings.posts_held_by(connection, batch, source_id, _MADE_UP_ID):
+                    self._by_opening[_opening(body_of(old) or old.text)].append(old.id)
+        for part in (body_of(post), *post.text.split(TITLE_BREAK)):
+            post_ids = self._by_opening.get(_opening(part), deque())
+            while post_ids and post_ids[0] in self._matched:
+                post_ids.popleft()
+            unmatched = set(islice(post_ids, _MOST_CANDIDATES)) - self._matched
+            for stored in holdings.posts_by_id(connection, unmatched):
+                text = Text.SAME if _same_words(post, stored) else Text.CORRECTED
+                fits = text is Text.SAME or _is_column_of(stored, post)
+                same_time = stored.created_at in (None, post.created_at)
+                if fits and same_time and not self._contradicts(post, stored):
+                    self._matched.add(stored.id)
+                    return Match(post, stored, text, takes_key=True)
+        return None
 
     def _completes(self, post: PostRecord, stored: StoredPost) -> bool:
         """Whether the row has the author, date, thread or drugs that the stored post lacks."""
@@ -273,6 +317,24 @@ def _same_text(post: PostRecord, stored: StoredPost) -> bool:
     if not given or not kept:
         return not given and not kept and title_of(post) == title_of(stored)
     return same_but_for_masks(given, kept) or stored.text.endswith(TITLE_BREAK + post.text)
+
+
+def _same_words(post: PostRecord, stored: StoredPost) -> bool:
+    """Version 0.1 left more entities, damaged characters and quotes' headings in a text."""
+    given, kept = (cleaned_words(body_of(each) or each.text) for each in (post, stored))
+    return given == kept
+
+
+def _opening(text: str) -> int:
+    return hash(cleaned_words(text.partition(TITLE_BREAK)[0]))
+
+
+def _is_column_of(stored: StoredPost, post: PostRecord) -> bool:
+    """Whether the stored text is only the row's title, or one of a review's joined texts."""
+    if not body_of(stored):
+        return title_of(stored) == title_of(post)
+    is_review = bool(post.drugs) or post.rating is not None
+    return is_review and body_of(stored) in post.text.split(TITLE_BREAK)
 
 
 def _resembles(first: str, second: str) -> bool:

@@ -161,7 +161,9 @@ class PostStaging:
             differs = count_known(self.summary, match, fields)
             if stored.id <= self._published.post_id:
                 rows.append((stored.id, self.import_id, fields if differs is not None else None))
-                self.unsettled_posts |= {stored.id} if differs else set()
+            elif differs:
+                rows.append((stored.id, self.import_id, self._added_to(connection, stored, fields)))
+            self.unsettled_posts |= {stored.id} if differs else set()
             if post.drugs and fields.get("thread", stored.thread) == stored.thread:
                 tagged.append((stored.thread_id, post))
             if post.answers or post.spans or post.decisions:
@@ -174,6 +176,13 @@ class PostStaging:
         unspelled = {m.post.author for m in matches if m.post.author and not m.stored.name_key}
         authors.add_spellings(connection, unspelled)
         return marked
+
+    def _added_to(self, connection: Connection, staged: StoredPost, fields: Fields) -> Fields:
+        """What this import says about a post that it holds twice, as overlapping exports do."""
+        said = holdings.holdings_of(connection, [staged.id]).get(staged.id, {})
+        so_far = said.get(self.import_id) or stored_fields(staged) | {"body": body_of(staged)}
+        first_text = {name: so_far[name] for name in ("title", "body") if so_far.get(name)}
+        return so_far | fields | first_text
 
     def _add_member_thanks(self, connection: Connection, records: list[MemberRecord]) -> None:
         thanks = dict(records)

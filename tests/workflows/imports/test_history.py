@@ -18,6 +18,7 @@ from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import post_index
 from tests.export_support import mark
+from tests.support import add_posts
 
 LABELS = {"labels": {"adr": "adr"}}
 
@@ -231,3 +232,60 @@ def test_replies_find_their_parents_thread_in_another_file(project, load, order)
         load(file)
     assert counts(project) == (6, 1, 0) and texts(project)[0] == "Open"
     assert load(*files).describe() == "0 new posts, 6 known posts"
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_overlapping_exports_give_the_same_posts_together_as_apart(project, load, together):
+    older = "id,author,board,thanks,text\na,Al,Sleep,1,Hello there\nb,Bo,Sleep,1,\n"
+    newer = "id,author,thanks,text\na,Al,7,Hello there (edited)\nb,Bo,2,Now filled\n"
+    for files in [(older, newer)] if together else [(older,), (newer,)]:
+        load(*files)
+    found = sorted((post.key, post.board, post.thanks, post.text) for post in posts(project))
+    assert found == [("a", "Sleep", 7, "Hello there"), ("b", "Sleep", 2, "Now filled")]
+    for batch in list_imports(project):
+        undo_import(project, batch.id)
+    assert counts(project) == (0, 0, 0)
+
+
+def test_repeating_a_command_does_not_take_an_edit_for_a_correction(project, load):
+    columns = {"text": "words"}
+    load("id,words\n1,Sick all day\n", columns=columns)
+    answer_post(project, 1, {"adr": "yes"})
+    for _ in range(2):
+        assert load("id,words\n1,Sick all day (edited)\n", columns=columns).differing_texts == 1
+    assert texts(project) == ["Sick all day"]
+
+
+def as_by_first_version(project, *stored):
+    """It stored these texts under ids of its own making, and kept only the file's name."""
+    records = [
+        {"post_id": f"{n:016x}", "thread_id": f"{n:016x}", **p} for n, p in enumerate(stored)
+    ]
+    add_posts(project, *records, description="0.csv")
+    with project.store.write() as connection:
+        connection.exec_driver_sql(
+            "UPDATE imports SET summary = json_remove(summary, '$.files', '$.options')"
+        )
+
+
+@pytest.mark.parametrize("ids", ["id", "x"])
+def test_a_file_that_the_first_version_cleaned_less_is_known_again(project, load, ids):
+    old = ["I didnâ€™t get cramps", "Kit wrote:\nRash &amp; cramps\n\nNot me, no cramps", "cramps"]
+    as_by_first_version(project, *({"text": text} for text in old))
+    answer_post(project, 1, {"adr": "no"})
+    mark(project, "ann", f"{1:016x}", "cramps", "effect")
+    rows = "".join(f'{n:016x},u{n},"{text}"\n' for n, text in enumerate(old))
+    columns = {"post_id": "id" if ids == "id" else ""}
+    summary = load(f"{ids},author,text\n{rows}", columns=columns)
+    assert (summary.new_posts, summary.known_posts, summary.differing_texts) == (0, 3, 0)
+    assert (texts(project), counts(project)) == (old, (3, 3, 3))
+    assert [answer.post_id for answer in current_answers(project)] == [1]
+
+
+def test_a_post_of_which_the_first_version_kept_only_the_title_gains_its_text(project, load):
+    as_by_first_version(project, {"text": "Rash", "title_length": 4}, {"text": "Thanks"})
+    answer_post(project, 1, {"adr": "yes"})
+    load('title,text\nRash,It itches\n,"Another post\n\nThanks"\n')
+    assert sorted(texts(project)) == ["Another post\n\nThanks", "Rash\n\nIt itches", "Thanks"]
+    (answer,) = current_answers(project)
+    assert load_posts(project, [answer.post_id])[0].text == "Rash\n\nIt itches"
