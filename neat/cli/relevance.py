@@ -171,7 +171,7 @@ def history(target: str, project: Path | None, as_json: bool) -> None:
         "trained (UTC)",
         "labels",
         "threshold",
-        "F1, audit",
+        "F1, random sample",
         "F1, all",
     ]
     return print_table(headers, rows)
