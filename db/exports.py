@@ -36,8 +36,9 @@ def member_names(connection: sa.Connection) -> dict[int, str]:
     return dict(connection.execute(sa.select(members.c.id, members.c.name)).all())
 
 
-def member_hashes(connection: sa.Connection) -> Sequence[Any]:
-    return connection.execute(sa.select(*members.c["id", "key", "name_key", "name_words"])).all()
+def member_hashes(connection: sa.Connection) -> list[tuple[Any, ...]]:
+    query = "SELECT id, key, name_key, name_words FROM members ORDER BY id"
+    return driver(connection).execute(query).fetchall()
 
 
 def member_findings(connection: sa.Connection) -> dict[int, tuple[Any, ...]]:

@@ -21,6 +21,7 @@ QUICK_STAGES = (
     "neat.workflows.classifiers.retraining:read_and_rescore",
     "neat.workflows.evidence.counting:update_counts",
     "neat.workflows.train_discovery:update_discovery",
+    "neat.workflows.exports.rows:prepare_exports",
 )
 EMBEDDING_STAGES = (
     "neat.workflows.classifiers.embed_posts:update_embeddings",

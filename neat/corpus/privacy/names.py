@@ -16,6 +16,7 @@ IsNear = Callable[[Collection[int]], bool]  # whether one of these members wrote
 
 SHORTEST_HANDLE = 5  # letters and digits
 _WORDS_KEPT = 1_000_000
+_TEXTS_KEPT = 10_000
 
 _PART = re.compile(r"[^\W_]+")
 _HANDLE = re.compile(r"[^\W\d_]\d|\d[^\W\d_]|_|[a-z][A-Z]")
@@ -88,9 +89,12 @@ class Names:
 
     def read_ahead(self, texts: Iterable[str | None]) -> set[str]:
         """Scan the texts that `find` gets next, all at once. Returns those that may hold a name."""
-        distinct = [text for text in set(texts) if text]
-        self._hits = dict.fromkeys(distinct, _NO_HITS) | (found := self._hits_in(distinct))
-        return set(found)
+        distinct = set(filter(None, texts))
+        new = list(distinct.difference(self._hits))
+        if len(self._hits) > _TEXTS_KEPT and new:
+            self._hits, new = {}, list(distinct)
+        self._hits |= dict.fromkeys(new, _NO_HITS) | self._hits_in(new)
+        return set(filter(self._hits.get, distinct))
 
     def hide(self, text: str, is_near: IsNear = nobody_near) -> str:
         """The text with a star for each character of a name."""

@@ -1,12 +1,19 @@
 """What leaves the project hides contact details and the names of its members."""
 
 import re
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
+from itertools import chain, compress
+from operator import ne
+from pathlib import Path
 from typing import Any
+
+from msgspec.msgpack import encode
 
 from db import exports as queries
 from db.imports import all_keys
+from neat.corpus import privacy
 from neat.corpus.privacy.masking import MASK, mask_handles, mask_texts
 from neat.corpus.privacy.names import HashedName, Names
 from neat.corpus.privacy.pseudonyms import STAND_IN, stand_in
@@ -36,8 +43,22 @@ class Masks:
     def __init__(self, project: Project) -> None:
         self._index, self._secret = post_index(project), project.setting("pseudonym_key")
         with project.store.read() as connection:
-            self._names = names_of(project, queries.member_hashes(connection))
+            self._hashes = queries.member_hashes(connection)
+        self._names = names_of(project, self._hashes)
         self._writers = lru_cache(1000)(self._members_in)
+
+    def fingerprint(self) -> int:
+        """Changes with all that `suspects` depends on: the members' names, and the code."""
+        code = (Path(__file__), *sorted(Path(privacy.__file__).parent.glob("*.py")))
+        return zlib.crc32(b"".join([encode(self._hashes), *map(Path.read_bytes, code)]))
+
+    def suspects(self, texts: Sequence[str], *others: Sequence[str | None]) -> list[int]:
+        """The rows of these columns that hold a contact, or words that may be a member's name."""
+        short = list(chain(*others))
+        found = self._names.read_ahead([*texts, *short]) | _without_handles(short).keys()
+        found.update(compress(texts, map(ne, texts, mask_texts(texts))))
+        rows = zip(texts, *others, strict=True) if found else ()
+        return [row for row, values in enumerate(rows) if not found.isdisjoint(values)]
 
     def texts(self, post_ids: Sequence[int], texts: Sequence[str]) -> list[str]:
         """For the texts of these posts, or notes on them."""

@@ -1,7 +1,9 @@
 """Posts as every export shows them: under the source's own ids, with names and contacts masked."""
 
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from neat.progress import Progress
 from neat.workflows.exports.masks import Masks
 from neat.workflows.posts import source_names, tagged_drugs
 from neat.workflows.project import Project, Role
+from neat.workflows.storage.array_files import read_json, write_json
 from neat.workflows.storage.post_index import MISSING, post_index
 
 POST_COLUMNS: dict[str, type] = {
@@ -41,6 +44,7 @@ class PostRows:
         self.index = post_index(project)
         self._project = project
         self.masks = Masks(project) if masked else None
+        self._suspects = self.masks and _Suspects(project, self.masks.fingerprint())
         self._sources = source_names(project)
         self._drugs = {key: "; ".join(sorted(n)) for key, n in tagged_drugs(project).items()}
         with project.store.read() as connection:
@@ -56,21 +60,29 @@ class PostRows:
                 progress("Exporting", start, len(post_ids))
                 stored, following = ahead.result(), post_ids[start + BATCH_ROWS :][:BATCH_ROWS]
                 ahead = reader.submit(self._fetch, following)
-                yield self._cells(stored)
+                yield self._cells(*stored)
+        if self._suspects and len(post_ids) == len(self.index.ids):
+            self._suspects.save()
 
-    def _fetch(self, post_ids: np.ndarray) -> tuple[bytes, ...]:
+    def _fetch(self, post_ids: np.ndarray) -> tuple[tuple[bytes, ...], str]:
+        """The columns as JSON, and their checksums."""
         with self._project.store.read() as connection:
-            return queries.post_columns(connection, post_ids.tolist())
+            stored = queries.post_columns(connection, post_ids.tolist())
+        return stored, " ".join(f"{zlib.crc32(column):x}" for column in stored)
 
-    def _cells(self, stored: tuple[bytes, ...]) -> tuple[np.ndarray, dict[str, Any]]:
+    def _cells(
+        self, stored: tuple[bytes, ...], checksums: str
+    ) -> tuple[np.ndarray, dict[str, Any]]:
         found, threads, keys, parents, boards, urls, *rest = map(decode, stored)
         conditions, ratings, title_lengths, texts = rest
         ids, index = np.array(found, dtype=np.int64), self.index
-        if masks := self.masks:
-            threads, keys, parents = map(masks.ids, (threads, keys, parents))
-            boards, urls = masks.places(found, boards), masks.places(found, urls)
-            conditions = masks.places(found, conditions)
-            texts = masks.texts(found, texts)
+        if (masks := self.masks) and self._suspects:
+            names, places = (threads, keys, parents), (boards, urls, conditions)
+            rows = self._suspects.rows(checksums, partial(masks.suspects, texts, *names, *places))
+            own = [found[row] for row in rows]
+            _replace(rows, names, masks.ids)
+            _replace(rows, places, partial(masks.places, own))
+            _replace(rows, [texts], partial(masks.texts, own))
         return ids, {
             "source": _look_up(self._sources, index.source[ids]),
             "thread_id": threads,
@@ -87,6 +99,42 @@ class PostRows:
             "title_length": title_lengths,
             "text": texts,
         }
+
+
+class _Suspects:
+    """Keeps which rows of a batch need masking. Finding them is half of an export's work.
+
+    A batch is known by its columns' checksums, so a changed post is never passed as clean.
+    """
+
+    def __init__(self, project: Project, fingerprint: int) -> None:
+        self._path, self._fingerprint = project.cache / "rows_to_mask.json", fingerprint
+        self._saved: dict[str, list[int]] = read_json(self._path) or {}
+        self._seen: dict[str, list[int]] = {}
+
+    def rows(self, checksums: str, find: Callable[[], list[int]]) -> list[int]:
+        key = f"{self._fingerprint:x} {checksums}"
+        self._seen[key] = self._saved[key] if key in self._saved else find()
+        return self._seen[key]
+
+    def save(self) -> None:
+        if self._seen != self._saved:
+            write_json(self._path, self._seen)
+
+
+def prepare_exports(project: Project, progress: Progress) -> None:
+    """Find the rows that need masking ahead of the first export."""
+    rows = PostRows(project, masked=True)
+    for _ in rows.batches(rows.index.ids, lambda _, *done: progress("Finding names", *done)):
+        pass
+
+
+def _replace(
+    rows: list[int], columns: Iterable[list[Any]], mask: Callable[[list[Any]], list[Any]]
+) -> None:
+    for column in columns if rows else ():
+        for row, value in zip(rows, mask([column[row] for row in rows]), strict=True):
+            column[row] = value
 
 
 def cells(values: np.ndarray, *, missing: np.ndarray) -> list[Any]:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from neat.corpus.privacy.masking import mask_text
+from neat.corpus.writers.table import BATCH_ROWS
 from neat.errors import ForbiddenError
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
 from neat.workflows.export_tables import export_members, export_mentions, export_posts
@@ -135,3 +136,20 @@ def test_exports_read_back_into_a_new_project(worked, tmp_path, suffix):
     assert exported(export_posts, copy, tmp_path, masked=False)[0]["text"] == mask_text(OPENER)
     assert not import_files(worked, files).changes_anything
     copy.close()
+
+
+def test_a_later_export_masks_the_name_of_a_member_who_joined_since(project, tmp_path):
+    add_posts(project, *["Thanks, Quiltbee84."] * BATCH_ROWS, "Write to jo@example.org")
+    for _ in range(2):
+        first, *_, last = exported(export_posts, project, tmp_path)
+        assert (first["text"], last["text"]) == ("Thanks, Quiltbee84.", "Write to " + "*" * 14)
+    add_posts(project, {"text": "Hello", "author": "quiltbee84", "post_id": "new"})
+    assert exported(export_posts, project, tmp_path)[0]["text"] == "Thanks, **********."
+
+
+def test_a_post_that_changed_since_an_export_is_looked_at_again(project, tmp_path):
+    add_posts(project, {"text": "Hello", "board": "diet"})
+    exported(export_posts, project, tmp_path)
+    with project.store.write() as connection:
+        connection.exec_driver_sql("UPDATE posts SET board = '@jo84'")
+    assert exported(export_posts, project, tmp_path)[0]["board"] == "*****"
