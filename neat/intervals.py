@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 
@@ -36,7 +38,7 @@ def wilson(successes: int, n: int) -> Estimate | None:
     """A proportion with its Wilson score interval, or None for an empty sample."""
     if n == 0:
         return None
-    # Not SciPy's: importing scipy.stats takes 0.7 s, as long as the whole of `neat drug`.
+    # Not SciPy's: importing scipy.stats takes longer than the whole of `neat drug`.
     share = successes / n
     spread = Z_95**2 / n
     centre = (share + spread / 2) / (1 + spread)
@@ -44,6 +46,20 @@ def wilson(successes: int, n: int) -> Estimate | None:
     # Rounding must not push a bound past the share itself at 0 and 1.
     low, high = min(share, max(0.0, centre - margin)), max(share, min(1.0, centre + margin))
     return Estimate(share, low, high, n)
+
+
+@lru_cache(maxsize=10_000)
+def gamma_quantile(shape: float, share: float) -> float:
+    """The value below which this share of a gamma distribution with scale 1 lies."""
+    # Not SciPy's: importing scipy.special takes a third as long as the whole of `neat drug`.
+    root = 1 - 1 / (9 * shape) + NormalDist().inv_cdf(share) / (3 * math.sqrt(shape))
+    x = max(shape * root**3, (share * math.gamma(min(shape, 1) + 1)) ** (1 / min(shape, 1)))
+    later = shape + np.arange(1, 40 + 12 * math.sqrt(shape))
+    for _ in range(6):  # Newton's method, on the series of the incomplete gamma function
+        density = math.exp((shape - 1) * math.log(x) - x - math.lgamma(shape))
+        below = density * x / shape * (1 + float(np.cumprod(x / later).sum()))
+        x -= (below - share) / density
+    return x
 
 
 def bootstrap(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neat.intervals import Estimate, bootstrap, p_value, wilson
+from neat.intervals import Estimate, bootstrap, gamma_quantile, p_value, wilson
 
 
 @pytest.mark.parametrize(("successes", "n"), [(0, 20), (1, 29), (81, 263), (15, 15)])
@@ -32,3 +32,10 @@ def test_a_p_value_is_never_printed_as_zero():
 
 def test_a_rounded_zero_has_no_sign():
     assert f"{Estimate(0.04, -0.001, 0.08, 9)}" == "0.04 (0.00 to 0.08)"
+
+
+@pytest.mark.parametrize("share", [0.025, 0.975])
+def test_gamma_quantiles_match_scipys(share):
+    shapes = [*(np.arange(40) + 0.5), 150.5, 3000.5, 1_000_000.5]
+    found = [gamma_quantile(shape, share) for shape in shapes]
+    assert found == pytest.approx(stats.gamma.ppf(share, shapes), rel=1e-9)

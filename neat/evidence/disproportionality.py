@@ -8,9 +8,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scipy.special import gammaincinv
-
-from neat.intervals import Z_95, Estimate
+from neat.intervals import Z_95, Estimate, gamma_quantile
 
 MINIMUM_REPORTS = 3
 SHRINKAGE = 0.5
@@ -86,7 +84,7 @@ def reporting_odds_ratio(counts: Counts) -> Estimate | None:
 
 def information_component(observed: int, expected: float) -> Estimate:
     shape, rate = observed + SHRINKAGE, expected + SHRINKAGE
-    low, high = (math.log2(gammaincinv(shape, share) / rate) for share in (0.025, 0.975))
+    low, high = (math.log2(gamma_quantile(shape, share) / rate) for share in (0.025, 0.975))
     return Estimate(math.log2(shape / rate), low, high, observed)
 
 

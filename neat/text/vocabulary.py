@@ -6,13 +6,14 @@ concept to claim a word keeps it.
 """
 
 import hashlib
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
+
+import rtoml
 
 from neat.errors import NeatError
 from neat.text.product_names import ProductNames, without_salt, word_key
@@ -260,8 +261,8 @@ def _read_file(path: Path, kind: type[Concept]) -> list[Concept]:
     if not path.exists():
         return []
     try:
-        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        tables = rtoml.loads(path.read_text(encoding="utf-8-sig"))
+    except (rtoml.TomlParsingError, UnicodeDecodeError) as error:
         raise NeatError(f"{path} is not TOML in UTF-8: {error}. Correct the file.") from error
     defaults = {field.name: field.default for field in fields(kind) if field.name != "name"}
     concepts = []

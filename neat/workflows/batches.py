@@ -9,7 +9,6 @@ from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from neat.errors import NeatError
-from neat.workflows.jobs.processes import become_worker
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -66,6 +65,8 @@ def _on_every_core(
     function: Callable[[Batch], Result], batches: Iterable[Batch]
 ) -> Iterator[Result]:
     from loky import ProcessPoolExecutor, cpu_count
+
+    from neat.workflows.jobs.processes import become_worker
 
     single_threaded = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     pool = ProcessPoolExecutor(

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -98,12 +98,14 @@ class _Files:
         path = private_folder(self.folder / "derived") / f"{name}.db"
         database = Database(path, error=NeatError, on_discard=lambda: vars(self).pop(name, None))
         # Two processes that turn a new file to WAL at once would fail without waiting.
-        with _file_lock(self.folder, "open"):
-            try:
+        is_new = not path.exists() or not path.stat().st_size
+        try:
+            with _file_lock(self.folder, "open") if is_new else nullcontext():
                 ensure_tables(database, tables)
-            except NeatError:
-                if path.exists():
-                    raise
+        except NeatError:
+            if path.exists():
+                raise
+            with _file_lock(self.folder, "open"):
                 ensure_tables(database, tables)  # it was damaged, and starts afresh
         self.opened.append(database)
         return database

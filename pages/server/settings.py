@@ -1,15 +1,15 @@
 """Applies the theme and the safe server settings."""
 
-import tomllib
 from pathlib import Path
 
+import rtoml
 from streamlit import config
 
 from neat.workflows.access.hosts import EVERY_ADDRESS, allowed_hosts
 
 
 def apply_settings() -> None:
-    options = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    options = rtoml.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     options["server.allowedHosts"] = allowed_hosts(listening_address())
     for name, value in options.items():
         config.set_option(name, value)

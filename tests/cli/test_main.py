@@ -61,11 +61,15 @@ def test_the_demo_never_mixes_with_a_real_forum(project):
             {"numpy", "pydantic", "alembic", "streamlit"},
         ),
         (
+            "import neat.workflows.drug_evidence, neat.workflows.export_tables",
+            {"scipy", "pandas", "tokenizers", "argon2"},
+        ),
+        (
             "import app, " + ", ".join(f"pages.{name}" for name in SCREENS),
             {"torch", "transformers", "spacy", "sklearn", "onnxruntime"},
         ),
     ],
-    ids=["quick commands", "the web process"],
+    ids=["quick commands", "evidence and exports", "the web process"],
 )
 def test_heavy_libraries_stay_out(code, unwanted):
     command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]

@@ -6,11 +6,12 @@
 
 import random
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
+
+import rtoml
 
 T = TypeVar("T")
 Phrases = Mapping[str, str | Sequence[str]]
@@ -23,7 +24,7 @@ _SENTENCE_START = re.compile(r"(^|[.!?] |\n)([a-z])")
 
 @cache
 def material(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+    return rtoml.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
 
 
 class Phrasebook:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from neat.text.encoders.files import TOKENIZER_FILE
 
@@ -22,6 +21,8 @@ class Windows:
 
 class WindowTokenizer:
     def __init__(self, folder: Path, *, prefix: str = "", size: int = WINDOW_TOKENS) -> None:
+        from tokenizers import Tokenizer  # slow to import for commands that encode nothing
+
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()

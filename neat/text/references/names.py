@@ -1,10 +1,11 @@
 """From a reference table's own words to the vocabulary's concepts."""
 
 import re
-import tomllib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
+
+import rtoml
 
 from neat.text.vocabulary import BUILT_IN, Vocabulary, without_salt, word_key, words_of
 
@@ -30,7 +31,7 @@ class _NameRules(NamedTuple):
 
 @cache
 def _rules() -> _NameRules:
-    rules = tomllib.loads((BUILT_IN / "reference_names.toml").read_text(encoding="utf-8"))
+    rules = rtoml.loads((BUILT_IN / "reference_names.toml").read_text(encoding="utf-8"))
     names = {word_key(name): drug for name, drug in rules["names"].items()}
     everyday_words = frozenset(rules["everyday_words"].split())
     cut_short = frozenset(rules["cut_short"].split())
@@ -77,11 +78,14 @@ class TermMap:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        effects = vocabulary.effects
-        words = {_loose_key(w): name for name, effect in effects.items() for w in words_of(effect)}
-        self._loose = words | {_loose_key(name): name for name in effects}
-        self._loose.pop("", None)
         self._known: dict[str, tuple[str, ...]] = {}
+
+    @cached_property
+    def _loose(self) -> dict[str, str]:
+        effects = self._vocabulary.effects
+        words = {_loose_key(w): name for name, effect in effects.items() for w in words_of(effect)}
+        words |= {_loose_key(name): name for name in effects}
+        return {key: name for key, name in words.items() if key}
 
     def effects_named(self, term: str) -> tuple[str, ...]:
         """Usually one effect; several for "nausea or vomiting"; none for a term we lack."""

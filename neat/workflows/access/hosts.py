@@ -4,7 +4,6 @@ import ipaddress
 import os
 
 from neat.errors import NeatError
-from neat.workflows.accounts import has_accounts
 from neat.workflows.project import Project
 
 HOSTS_VARIABLE = "NEAT_ALLOWED_HOSTS"
@@ -29,6 +28,8 @@ def allowed_hosts(listening_on: str) -> list[str]:
 
 def check_exposure(project: Project, listening_on: str) -> None:
     """Refuse to serve other machines, directly or through a proxy, without accounts."""
+    from neat.workflows.accounts import has_accounts  # slow to import for quick commands
+
     private = all(map(is_loopback, [listening_on, *allowed_hosts(listening_on)]))
     if not private and not has_accounts(project):
         raise NeatError(
