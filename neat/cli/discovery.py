@@ -53,7 +53,7 @@ all_drugs_option = click.option(
 def train_discovery(
     model: str, glove: Path | None, seed: int, project: Path | None, as_json: bool
 ) -> None:
-    """Train NEAT: predicted side effects, attention, credibility and clusters."""
+    """Train the model that guesses the listed side effects of a thread's drugs."""
     from neat.workflows import train_discovery as workflow
 
     opened = open_project(project)
@@ -140,7 +140,7 @@ def ablation(
     project: Path | None,
     as_json: bool,
 ) -> None:
-    """Add NEAT's parts one at a time. It trains 60 networks an encoder, and resumes if stopped."""
+    """Add the paper's parts one at a time. It trains 60 networks an encoder, and can resume."""
     from neat.workflows.evaluate_discovery import PAPER_ENCODERS, evaluate_ablation
 
     opened, chosen = open_project(project), encoders or PAPER_ENCODERS

@@ -46,7 +46,7 @@ def status(project: Path | None, as_json: bool) -> None:
 @project_option
 @json_option
 def analyze(embed: bool, scheduler: str | None, project: Path | None, as_json: bool) -> None:
-    """Bring scores, mentions, NEAT and embeddings up to date."""
+    """Read and score new posts, rate the members, and then embed the posts."""
     from neat.workflows import analysis
 
     opened = open_project(project)
