@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from neat.discovery.highlights import WeightedSpan
-from neat.evidence.wording import Row, counted, percent
+from neat.evidence.table_rows import Row
+from neat.evidence.wording import counted, percent
 from neat.intervals import wilson
 from neat.workflows.discovery_results import cluster_names, discovery_state, discovery_status
 from neat.workflows.member_ranking import member_table, trait_posts, trait_spans

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from neat.errors import NeatError
-from neat.evidence import wording
+from neat.evidence import table_rows, wording
 from neat.evidence.cohort import Cohort
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
@@ -98,7 +98,7 @@ def _overview(project: Project, among: Cohort) -> None:
         "no effect and worse are about the illness. Click a drug to see its evidence. "
         + literal(read_by(project))
     )
-    show_table("Drugs", wording.drug_rows(discussed), posts)
+    show_table("Drugs", table_rows.drug_rows(discussed), posts)
 
 
 def _drug(project: Project, summary: DrugSummary) -> None:

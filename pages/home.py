@@ -15,7 +15,7 @@ from neat.workflows.evidence.cohorts import find_cohort
 from neat.workflows.jobs.control import list_jobs
 from neat.workflows.jobs.resident import upkeep_failures
 from neat.workflows.project import Project, Role
-from neat.workflows.status import Status, project_status
+from neat.workflows.status import ProjectStatus, project_status
 from pages.widgets.evidence.check import TAB as CHECK_TAB
 from pages.widgets.evidence.downloads import show_drug_downloads
 from pages.widgets.evidence.views import minimum_in_url
@@ -53,7 +53,7 @@ def render() -> None:
         st.markdown("\n".join(f"- {literal(note)}" for note in notes))
 
 
-def _counts(status: Status) -> None:
+def _counts(status: ProjectStatus) -> None:
     counts = {
         "Posts": status.posts,
         "Threads": status.threads,
@@ -83,7 +83,7 @@ def _step(title: str, about: str, *, done: bool = False) -> Iterator[None]:
         yield
 
 
-def _forum_steps(project: Project, status: Status) -> None:
+def _forum_steps(project: Project, status: ProjectStatus) -> None:
     with _step(
         "1. Import a forum", "An export in CSV, Excel, JSON and more.", done=status.posts > 0
     ):

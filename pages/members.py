@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from neat.discovery.evaluation.tables import RANKINGS
-from neat.evidence.wording import Row, counted
+from neat.evidence.table_rows import Row
+from neat.evidence.wording import counted
 from neat.intervals import Estimate
 from neat.workflows.discovery_results import discovery_state, discovery_status
 from neat.workflows.member_ranking import MemberTable, by_disagreement, member_table

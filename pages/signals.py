@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from neat.evidence import wording
+from neat.evidence import table_rows, wording
 from neat.evidence.cohort import Cohort
 from neat.evidence.records import Signal
 from neat.evidence.wording import counted
@@ -83,10 +83,10 @@ def _table(signals: list[Signal], verdict: str) -> None:
         return
     st.caption("Click a row to read its posts and review it.")
     compared = [signal.evidence and signal.evidence.disproportion for signal in signals]
-    rows = [wording.signal_row(signal) for signal in signals]
+    rows = [table_rows.signal_row(signal) for signal in signals]
     show_table(
         "Signals",
-        wording.with_meddra(rows, standard_terms(current_project())),
+        table_rows.with_meddra(rows, standard_terms(current_project())),
         lambda row, _: {"drug": signals[row].drug, "effect": signals[row].effect},
         {"IC": [found.ic if found else None for found in compared]},
     )

@@ -74,7 +74,7 @@ def cohort_options(*, prefix: str = "", brand: bool = True) -> Callable[[Command
 @json_option
 def drugs(output: Path | None, project: Path | None, as_json: bool, **filters: Any) -> None:
     """List the forum's drugs: who takes each, who reports side effects, and whom it helped."""
-    from neat.evidence.wording import drug_rows
+    from neat.evidence.table_rows import drug_rows
     from neat.workflows.drug_evidence import discussed_drugs
     from neat.workflows.drug_files import write_overview
     from neat.workflows.evidence.cohorts import narrowed
@@ -155,7 +155,8 @@ def compare(
 
     The --other options filter the second. Without any, it has the first's filters but for a brand.
     """
-    from neat.evidence.wording import comparison_note, comparison_rows
+    from neat.evidence.table_rows import comparison_rows
+    from neat.evidence.wording import comparison_note
     from neat.workflows.drug_evidence import compare_drugs
     from neat.workflows.drug_files import write_comparison
     from neat.workflows.evidence.cohorts import compared_cohorts
@@ -221,7 +222,8 @@ def report(
 @json_option
 def signals(minimum: int, output: Path | None, project: Path | None, as_json: bool) -> None:
     """List the side effects to read: not known to be listed, and standing out or serious."""
-    from neat.evidence.wording import no_comparator_note, signal_row
+    from neat.evidence.table_rows import signal_row
+    from neat.evidence.wording import no_comparator_note
     from neat.workflows.drug_files import write_signals
     from neat.workflows.signals import drugs_without_comparator, find_signals
 
@@ -278,7 +280,7 @@ def _brand_note(project: "Project", name: str, chosen: str | None, option: str =
 
 
 def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
-    from neat.evidence import wording
+    from neat.evidence import table_rows, wording
     from neat.evidence.checks.wording import only_found_by_people, shares_note
 
     print_line(
@@ -289,24 +291,26 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
     notes += [only_found_by_people(found.check, found.effects), wording.reference_note(found)]
     print_line("\n".join(filter(None, notes)))
     part, effect = "Drug" if found.cohort.is_class else "Brand", found.effect or "any side effect"
-    compared = wording.disproportion_rows(wording.strongest_first(found.effects))
+    compared = table_rows.disproportion_rows(table_rows.strongest_first(found.effects))
     helped = f"Did it help the illness? {wording.outcome_note(found.outcomes)}"
     sections = {
         f"By {part.lower()}": []
         if found.cohort.brand
-        else wording.subgroup_rows(part, found.split),
-        "Reported": wording.effect_rows(found.effects),
-        "By organ class": wording.organ_class_rows(found.organ_classes),
-        wording.UNCOUNTED: wording.uncounted_rows(found.uncounted),
-        f"Takers who state a dose, and report {effect}": wording.subgroup_rows("Dose", found.doses),
-        "Time to onset": wording.onset_rows(found.onsets),
-        wording.course_note(found): wording.course_rows(wording.with_a_course(found.effects)),
-        helped.strip(): wording.outcome_rows(found.outcomes),
-        f"What helps? {wording.coping_note(found.coping)}".strip(): wording.coping_rows(
+        else table_rows.subgroup_rows(part, found.split),
+        "Reported": table_rows.effect_rows(found.effects),
+        "By organ class": table_rows.organ_class_rows(found.organ_classes),
+        wording.UNCOUNTED: table_rows.uncounted_rows(found.uncounted),
+        f"Takers who state a dose, and report {effect}": table_rows.subgroup_rows(
+            "Dose", found.doses
+        ),
+        "Time to onset": table_rows.onset_rows(found.onsets),
+        wording.course_note(found): table_rows.course_rows(table_rows.with_a_course(found.effects)),
+        helped.strip(): table_rows.outcome_rows(found.outcomes),
+        f"What helps? {wording.coping_note(found.coping)}".strip(): table_rows.coping_rows(
             found.coping
         ),
         "Against other drugs": compared if found.has_comparator else [],
-        "Predicted by NEAT, not stated": wording.prediction_rows(
+        "Predicted by NEAT, not stated": table_rows.prediction_rows(
             found.predicted, found.reference_built_in
         ),
     }
@@ -323,7 +327,7 @@ def _print_evidence(project: "Project", found: "DrugEvidence") -> None:
 def print_rows(
     project: "Project", title: str, rows: list[dict[str, Any]], limit: int = SHOWN_ROWS
 ) -> None:
-    from neat.evidence.wording import with_meddra
+    from neat.evidence.table_rows import with_meddra
     from neat.workflows.knowledge import standard_terms
 
     print_line(title if rows else f"{title}: none")

@@ -17,7 +17,7 @@ from neat.cli.base import (
 )
 
 if TYPE_CHECKING:
-    from neat.workflows.search import Hit, Order
+    from neat.workflows.search import Order, SearchHit
 
 
 @app.command(context_settings={"ignore_unknown_options": True})  # a query may start with "-"
@@ -89,7 +89,7 @@ def search(
     return print_line(f"{results.total:,} posts in {results.threads:,} threads")
 
 
-def _fields(hit: "Hit") -> dict[str, Any]:
+def _fields(hit: "SearchHit") -> dict[str, Any]:
     post = hit.post
     return {
         "source": post.source,

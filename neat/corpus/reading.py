@@ -34,7 +34,7 @@ from neat.corpus.log import (
 from neat.corpus.marks import BUILT_IN_TARGETS, target_name
 from neat.corpus.options import ReadOptions
 from neat.corpus.records import Batch
-from neat.corpus.tables import Block, Table
+from neat.corpus.tables import Block, InputTable
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 
@@ -92,7 +92,9 @@ def _listing(names: Iterable[str]) -> str:
     return f"The columns are: {', '.join(shown(name, 30) for name in listed[:30])}{more}."
 
 
-def _batches(table: Table, options: ReadOptions, log: ReadLog, *, several: bool) -> Iterator[Batch]:
+def _batches(
+    table: InputTable, options: ReadOptions, log: ReadLog, *, several: bool
+) -> Iterator[Batch]:
     blocks = table.blocks(log)
     try:
         first = next(blocks, None)
@@ -126,7 +128,7 @@ class _TableReader:
     """Settles what a table holds and which column is which, from its first block."""
 
     def __init__(
-        self, table: Table, first: Block, options: ReadOptions, log: ReadLog, several: bool
+        self, table: InputTable, first: Block, options: ReadOptions, log: ReadLog, several: bool
     ) -> None:
         self._table, self._options, self._log, self._several = table, options, log, several
         self._report = FileReport(table.name, table.format)

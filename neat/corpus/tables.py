@@ -23,7 +23,7 @@ MARKS = "\0marks"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Marks(NamedTuple):
+class RowMarks(NamedTuple):
     """A row's annotations. Offsets are code points into its text cell, as the file has it."""
 
     answers: Sequence[AnswerRecord] = ()
@@ -36,11 +36,11 @@ class Block(NamedTuple):
     names: Sequence[str]
     numbers: Sequence[int]  # each row's line or record number
     column: Callable[[str], list[str]]
-    marks: Sequence[Marks | None] = ()
+    marks: Sequence[RowMarks | None] = ()
 
 
 @dataclass
-class Table:
+class InputTable:
     file: InputFile
     format: str
     blocks: Callable[[ReadLog], Iterator[Block]]  # reads from the start each time

@@ -10,8 +10,9 @@ import jinja2
 
 from neat.evidence.checks.records import Check
 from neat.evidence.records import DrugEvidence, Flow
+from neat.evidence.table_rows import FEWEST_TAKERS, strongest_first
 from neat.evidence.timeline import Period
-from neat.evidence.wording import FEWEST_TAKERS, counted, percent, ratio, strongest_first
+from neat.evidence.wording import counted, percent, ratio
 from neat.intervals import Estimate
 from neat.text.mention_record import NO_CONCEPT
 

@@ -93,7 +93,7 @@ class Onset:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class IllnessOutcome:
     """What takers say the drug did for their illness."""
 
     outcome: str  # helped, no_effect or worse
@@ -155,7 +155,7 @@ class DrugEvidence(DrugSummary):
     uncounted: list[Uncounted]
     unclear: dict[str, int]  # the `unclear` of `uncounted`, by effect
     split: list[Subgroup]  # by brand; for a class, by drug
-    outcomes: list[Outcome]
+    outcomes: list[IllnessOutcome]
     effect: str | None  # the one effect that the next four are about, if not any
     doses: list[Subgroup]
     onsets: list[Onset]

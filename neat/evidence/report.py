@@ -10,12 +10,12 @@ from functools import partial
 
 from markupsafe import Markup
 
-from neat.evidence import statements, wording
+from neat.evidence import statements, table_rows, wording
 from neat.evidence.checks import wording as checking
 from neat.evidence.coping import OTHER_STRATEGIES, CopingStrategy
 from neat.evidence.figures import draw_figures, sizeable_periods, templates
 from neat.evidence.records import DrugEvidence, Flow, Signal, Subgroup
-from neat.evidence.wording import FEWEST_TAKERS
+from neat.evidence.table_rows import FEWEST_TAKERS
 from neat.intervals import wilson
 from neat.text import mention_record
 from neat.text.references.meddra import StandardTerms
@@ -39,7 +39,7 @@ class Provenance:
     dates: str | None  # of the cohort's posts
     comparators: dict[str, int]  # the other drugs' reporting members
     versions: dict[str, str]
-    accuracy: list[wording.Row]
+    accuracy: list[table_rows.Row]
     second_reader_method: str = ""
 
 
@@ -57,7 +57,7 @@ def render_report(
     for onset in evidence.onsets:
         times[onset.effect] += onset.members
     timed = [effect for effect, n in times.most_common(MOST_ROWS) if n >= FEWEST_MEMBERS]
-    course = wording.with_a_course(evidence.effects)
+    course = table_rows.with_a_course(evidence.effects)
     course = [row for at, row in enumerate(course) if at < MOST_ROWS or row.serious]
     figures = draw_figures(evidence, provenance.flow)
     return (
@@ -68,35 +68,40 @@ def render_report(
             provenance=provenance,
             quotes=quotes,
             wording=wording,
+            explanations=table_rows.EXPLANATIONS,
             check=evidence.check,
             checking=checking,
             terms=terms,
             limits={"record": mention_record, "copies": statements, "takers": FEWEST_TAKERS},
             wilson=wilson,
-            with_meddra=partial(wording.with_meddra, terms=terms),
+            with_meddra=partial(table_rows.with_meddra, terms=terms),
             figures={name: Markup(svg) for name, svg in figures.items()},
             named=named,
             rare=[row.effect for row in rare],
-            effects=wording.effect_rows([row for row in evidence.effects if row not in rare]),
-            organ_classes=wording.organ_class_rows(evidence.organ_classes),
-            uncounted=wording.uncounted_rows(evidence.uncounted[:MOST_ROWS]),
+            effects=table_rows.effect_rows([row for row in evidence.effects if row not in rare]),
+            organ_classes=table_rows.organ_class_rows(evidence.organ_classes),
+            uncounted=table_rows.uncounted_rows(evidence.uncounted[:MOST_ROWS]),
             split=_sizeable("Drug" if evidence.cohort.is_class else "Brand", evidence.split),
             doses=_sizeable("Dose", evidence.doses),
-            onsets=wording.onset_rows([row for row in evidence.onsets if row.effect in timed]),
-            course=wording.course_rows(course),
-            outcomes=wording.outcome_rows(evidence.outcomes),
-            coping=wording.coping_rows(_shared_strategies(evidence.coping)),
-            disproportion=wording.disproportion_rows(wording.strongest_first(evidence.effects)),
+            onsets=table_rows.onset_rows([row for row in evidence.onsets if row.effect in timed]),
+            course=table_rows.course_rows(course),
+            outcomes=table_rows.outcome_rows(evidence.outcomes),
+            coping=table_rows.coping_rows(_shared_strategies(evidence.coping)),
+            disproportion=table_rows.disproportion_rows(
+                table_rows.strongest_first(evidence.effects)
+            ),
             signals=[_signal_row(signal) for signal in signals],
-            periods=wording.period_rows(sizeable_periods(evidence.over_time)),
+            periods=table_rows.period_rows(sizeable_periods(evidence.over_time)),
         )
     )
 
 
-def _sizeable(title: str, groups: Sequence[Subgroup]) -> tuple[list[wording.Row], list[Subgroup]]:
+def _sizeable(
+    title: str, groups: Sequence[Subgroup]
+) -> tuple[list[table_rows.Row], list[Subgroup]]:
     """Rows for the groups with enough takers for a share, and the other groups."""
     large = [group for group in groups if group.takers >= FEWEST_TAKERS]
-    return wording.subgroup_rows(title, large), [group for group in groups if group not in large]
+    return table_rows.subgroup_rows(title, large), [group for group in groups if group not in large]
 
 
 def _shared_strategies(strategies: Sequence[CopingStrategy]) -> list[CopingStrategy]:
@@ -111,8 +116,8 @@ def _shared_strategies(strategies: Sequence[CopingStrategy]) -> list[CopingStrat
     return kept
 
 
-def _signal_row(signal: Signal) -> wording.Row:
-    row = wording.signal_row(signal)
+def _signal_row(signal: Signal) -> table_rows.Row:
+    row = table_rows.signal_row(signal)
     kept = {
         title: row[title]
         for title in ("Drug", "Side effect", "Members", "Serious", "Why", "Review")

@@ -22,8 +22,8 @@ from neat.evidence.records import (
     DrugEvidence,
     DrugSummary,
     EffectEvidence,
+    IllnessOutcome,
     Onset,
-    Outcome,
     Subgroup,
     Uncounted,
 )
@@ -250,12 +250,12 @@ def drug_onsets(project: Project, drug: str | Cohort, effect: str | None = None)
     )
 
 
-def drug_outcomes(project: Project, drug: str | Cohort) -> list[Outcome]:
+def drug_outcomes(project: Project, drug: str | Cohort) -> list[IllnessOutcome]:
     """Whether it helped the illness. A member who says two things counts under both."""
     tally = _tally(project, drug)
     members, stating = tally.by_value(Kind.OUTCOME), tally.total(Kind.OUTCOME)
     return [
-        Outcome(outcome, members.get(outcome, 0), share)
+        IllnessOutcome(outcome, members.get(outcome, 0), share)
         for outcome in OUTCOMES
         if (share := wilson(members.get(outcome, 0), stating))
     ]

@@ -19,7 +19,7 @@ from neat.workflows.evidence.cohorts import as_cohort
 from neat.workflows.evidence.tally import StoredTopic, Tally
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project
-from neat.workflows.search import Hit, results_among
+from neat.workflows.search import SearchHit, results_among
 from neat.workflows.selection import PostFilter
 from neat.workflows.storage.post_index import post_index
 
@@ -103,7 +103,7 @@ def within(project: Project, backing: Backing, period: Period) -> Backing:
 
 def read_backing(
     project: Project, backing: Backing, *, offset: int = 0, limit: int = 10
-) -> list[Hit]:
+) -> list[SearchHit]:
     """A page of the posts, the most credible authors first, with what counted marked."""
     page = most_credible_first(project, backing).post_ids[offset : offset + limit].tolist()
     extents = counted_extents(project, backing, page)

@@ -25,7 +25,7 @@ class Target(NamedTuple):
     retired: bool
 
 
-class Answer(NamedTuple):
+class PostAnswer(NamedTuple):
     id: int
     post_id: int
     target_id: int
@@ -77,11 +77,11 @@ def get_target(project: Project, name: str) -> Target:
 
 def current_answers(
     project: Project, *, target_id: int | None = None, post_ids: Iterable[int] | None = None
-) -> list[Answer]:
+) -> list[PostAnswer]:
     """Everybody's standing answers, oldest first."""
     with project.store.read() as connection:
         rows = queries.current_answers(connection, target_id=target_id, post_ids=post_ids)
-    return [Answer(*row) for row in rows]
+    return [PostAnswer(*row) for row in rows]
 
 
 def training_labels(project: Project, target_id: int) -> TrainingLabels:

@@ -73,7 +73,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Work:
+class Workload:
     tasks: list[Task]
     left: int  # posts that this person could still be given
 
@@ -100,7 +100,7 @@ def next_work(
     showing: Sequence[int] = (),
     holding: Sequence[int] = (),
     showing_audit: bool = False,
-) -> Work:
+) -> Workload:
     """The acting person's next tasks, which are reserved for them.
 
     `showing` are the posts on their screen, and `holding` those handed out earlier that they may
@@ -119,7 +119,7 @@ def next_work(
         choices = _choose(project, options, posts, offered, position)
         todo = _deal(posts, choices, options)
         reserve(project, [*kept, *(post for dealt in todo.values() for post in dealt)])
-    return Work(_tasks(project, todo, options), left)
+    return Workload(_tasks(project, todo, options), left)
 
 
 def task_for(

@@ -22,7 +22,7 @@ TITLE_LENGTH = 90
 
 
 @dataclass(frozen=True)
-class Hit:
+class SearchHit:
     post: Post
     thread_title: str
     thread_posts: int
@@ -34,7 +34,7 @@ class Hit:
 class Results:
     total: int  # matching posts
     threads: int  # that hold them
-    hits: list[Hit]
+    hits: list[SearchHit]
 
 
 def search_posts(
@@ -109,14 +109,14 @@ def _largest(keys: np.ndarray, count: int) -> np.ndarray:
     return np.concatenate([above[np.argsort(-keys[above], kind="stable")], tied])
 
 
-def _hits(project: Project, post_ids: np.ndarray, wanted: PostFilter) -> list[Hit]:
+def _hits(project: Project, post_ids: np.ndarray, wanted: PostFilter) -> list[SearchHit]:
     index, posts = post_index(project), load_posts(project, post_ids)
     titles = thread_titles(project, [post.thread_id for post in posts])
     extents, words = _mention_extents(project, post_ids, wanted), search_words(wanted.query)
     loaded = {target.name: load_scores(project, target.id) for target in list_targets(project)}
     scores = {name: found.values for name, found in loaded.items() if found}
     return [
-        Hit(
+        SearchHit(
             post,
             titles[post.thread_id],
             int(index.thread_sizes[post.thread_id]),

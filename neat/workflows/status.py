@@ -8,7 +8,7 @@ from neat.workflows.project import Project
 
 
 @dataclass(frozen=True)
-class Status:
+class ProjectStatus:
     posts: int
     threads: int
     members: int
@@ -18,7 +18,7 @@ class Status:
     synthetic: bool
 
 
-def project_status(project: Project) -> Status:
+def project_status(project: Project) -> ProjectStatus:
     with project.store.read() as connection:
         counts = corpus_counts(connection)
         sources = list(source_names(connection).values())
@@ -30,7 +30,7 @@ def project_status(project: Project) -> Status:
             for row in target_rows(connection)
             if not row.retired
         }
-    return Status(
+    return ProjectStatus(
         **counts,
         labels=sum(answers.values()),
         sources=sources,

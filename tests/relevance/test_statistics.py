@@ -44,7 +44,8 @@ def test_metrics_equal_scikit_learn():
     counts = confusion(LABELS, scores > 0)
     expected = reference.precision_recall_fscore_support(LABELS, scores > 0, average="binary")
     assert (counts.precision, counts.recall, counts.f1) == pytest.approx(expected[:3])
-    average = precision_recall_curve(LABELS, scores).average_precision
+    curve = precision_recall_curve(LABELS, scores)
+    average = np.diff(curve.recall, prepend=0) @ curve.precision
     assert average == pytest.approx(reference.average_precision_score(LABELS, scores))
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from neat.corpus.demo.conversation import Conversation
-from neat.corpus.demo.members import Member, make_members
+from neat.corpus.demo.members import DemoMember, make_members
 from neat.corpus.demo.phrasebook import Phrasebook
 from neat.corpus.demo.plots import PLOTS
 
@@ -37,7 +37,7 @@ def write_demo_forum(path: str | Path, posts: int = 3000, seed: int = 0) -> None
         writer.writerows(islice(_rows(posts, seed), posts))
 
 
-def demo_members(posts: int = 3000, seed: int = 0) -> list[Member]:
+def demo_members(posts: int = 3000, seed: int = 0) -> list[DemoMember]:
     """The members of that forum, with what the file does not show, such as who is reliable."""
     return make_members(posts // POSTS_PER_MEMBER, random.Random(f"members {seed}"))
 

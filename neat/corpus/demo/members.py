@@ -38,7 +38,7 @@ class Treatment:
 
 
 @dataclass(eq=False)
-class Member:
+class DemoMember:
     handle: str
     board: str
     reliable: bool
@@ -49,7 +49,7 @@ class Member:
     has_posted: bool = False
 
 
-def make_members(count: int, rng: random.Random) -> list[Member]:
+def make_members(count: int, rng: random.Random) -> list[DemoMember]:
     communities = material("communities")
     total = sum(community["size"] for community in communities.values())
     boards = [
@@ -88,12 +88,12 @@ def _handles(count: int, rng: random.Random) -> list[str]:
     return handles
 
 
-def _member(handle: str, board: str, rng: random.Random) -> Member:
+def _member(handle: str, board: str, rng: random.Random) -> DemoMember:
     community = material("communities")[board]
     reliable = rng.random() > UNRELIABLE_SHARE
     first, *others = community["regimen"]
     drugs = [rng.choice(first), *(rng.choice(group) for group in others if rng.random() < 0.65)]
-    return Member(
+    return DemoMember(
         handle=handle,
         board=board,
         reliable=reliable,

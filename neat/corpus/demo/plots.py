@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import timedelta
 
-from neat.corpus.demo.conversation import Conversation, Post
-from neat.corpus.demo.members import Experience, Member, pick_remedy, usual_effects
+from neat.corpus.demo.conversation import Conversation, DemoPost
+from neat.corpus.demo.members import DemoMember, Experience, pick_remedy, usual_effects
 from neat.corpus.demo.phrasebook import material
 
 LOUNGE = "The lounge"
@@ -126,10 +126,10 @@ def _replies(talk: Conversation) -> int:
 
 def _untold_experience(
     talk: Conversation, fits: Callable[[Experience], bool]
-) -> tuple[Member, Experience] | None:
+) -> tuple[DemoMember, Experience] | None:
     """Find a member with a new story to tell, and make its drug the thread's."""
 
-    def stories(member: Member) -> list[tuple[str, Experience]]:
+    def stories(member: DemoMember) -> list[tuple[str, Experience]]:
         return [
             (drug, experience)
             for drug, treatment in member.treatments.items()
@@ -144,17 +144,17 @@ def _untold_experience(
     return member, experience
 
 
-def _taker(talk: Conversation) -> Member | None:
+def _taker(talk: Conversation) -> DemoMember | None:
     return talk.neighbour(lambda member: talk.drug in member.treatments)
 
 
-def _experience_of(talk: Conversation, member: Member, effect: str) -> Experience | None:
+def _experience_of(talk: Conversation, member: DemoMember, effect: str) -> Experience | None:
     treatment = member.treatments.get(talk.drug)
     experiences = treatment.experiences if treatment else []
     return next((own for own in experiences if own.effect == effect), None)
 
 
-def _answer(talk: Conversation, problem: Experience) -> tuple[Post, str] | None:
+def _answer(talk: Conversation, problem: Experience) -> tuple[DemoPost, str] | None:
     """Add one reply to a complaint. If it recommends a remedy, return both."""
     roll = talk.rng.random()
     if roll < 0.4 and (member := talk.neighbour(lambda m: _experience_of(talk, m, problem.effect))):
@@ -171,7 +171,9 @@ def _answer(talk: Conversation, problem: Experience) -> tuple[Post, str] | None:
     return talk.say(member, "{advice}", about=advice, worth=2.5), remedy
 
 
-def _compare(talk: Conversation, member: Member, problem: Experience) -> tuple[Post, str] | None:
+def _compare(
+    talk: Conversation, member: DemoMember, problem: Experience
+) -> tuple[DemoPost, str] | None:
     """Let a member on the same drug say whether they had the same effect."""
     if own := _experience_of(talk, member, problem.effect):
         post = talk.say(member, "{same}", about=own, worth=3 if own.helped else 1.5)
@@ -183,7 +185,9 @@ def _compare(talk: Conversation, member: Member, problem: Experience) -> tuple[P
     return None
 
 
-def _share(talk: Conversation, member: Member, template: str, to: Post | None = None) -> None:
+def _share(
+    talk: Conversation, member: DemoMember, template: str, to: DemoPost | None = None
+) -> None:
     """Let a member tell how the drug has treated them."""
     experiences = member.treatments[talk.drug].experiences
     if not experiences:
@@ -199,7 +203,7 @@ def _share(talk: Conversation, member: Member, template: str, to: Post | None = 
         _challenge(talk, post, first)
 
 
-def _challenge(talk: Conversation, claim: Post, about: Experience) -> None:
+def _challenge(talk: Conversation, claim: DemoPost, about: Experience) -> None:
     if sceptic := talk.neighbour(lambda member: member.reliable):
         doubt = talk.say(sceptic, "{doubt}", to=claim, about=about, worth=2.5)
         if talk.chance(0.4):
@@ -216,7 +220,7 @@ def _clarify(talk: Conversation) -> None:
         talk.say(opening.author, f"{{tell_{fact}}}", to=question)
 
 
-def _try_suggestion(talk: Conversation, problem: Experience, source: Post, remedy: str) -> None:
+def _try_suggestion(talk: Conversation, problem: Experience, source: DemoPost, remedy: str) -> None:
     asker = talk.posts[0].author
     if remedy == problem.remedy or talk.chance(0.3):
         return

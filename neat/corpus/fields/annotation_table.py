@@ -17,7 +17,7 @@ from neat.corpus.records import (
     MemberRecord,
     SpanRecord,
 )
-from neat.corpus.tables import Block, Table
+from neat.corpus.tables import Block, InputTable
 from neat.errors import NeatError
 
 _LABEL_COLUMNS = {"postid", "target", "answer"}
@@ -31,7 +31,7 @@ def _holds(block: Block, keys: set[str]) -> bool:
     return keys.issubset(map(name_key, block.names))
 
 
-def lists_marks(table: Table, block: Block) -> bool:
+def lists_marks(table: InputTable, block: Block) -> bool:
     """Whether the rows are labels, spans, links or decisions, and not posts."""
     if _holds(block, _MENTION_COLUMNS):
         raise NotPostsError(
@@ -86,7 +86,7 @@ def label_columns(block: Block, labels: Iterable[str]) -> list[str]:
 
 
 def annotation_records(
-    table: Table, layout: Layout, block: Block, labels: Mapping[str, str], log: ReadLog
+    table: InputTable, layout: Layout, block: Block, labels: Mapping[str, str], log: ReadLog
 ) -> list[AnnotationRecord]:
     checks = RowChecks(table, block)
     end = "from_" if _holds(block, _LINK_COLUMNS) else ""
@@ -144,7 +144,7 @@ def _offset(cell: str) -> int:
     return offset
 
 
-def member_records(table: Table, block: Block, log: ReadLog) -> list[MemberRecord]:
+def member_records(table: InputTable, block: Block, log: ReadLog) -> list[MemberRecord]:
     checks = RowChecks(table, block)
     thanks = checks.convert_repeating("thanks", block.column("thanks"), read_count, None)
     rows = checks.passing(zip(map(read_author, block.column("author")), thanks, strict=True), log)

@@ -13,7 +13,7 @@ from neat.corpus.fields.cells import is_missing
 from neat.corpus.fields.column_names import NUMBER_IN_THREAD, is_from_reddit
 from neat.corpus.fields.columns import Layout
 from neat.corpus.log import ReadLog
-from neat.corpus.tables import Block, Table
+from neat.corpus.tables import Block, InputTable
 
 _REDDIT_NAME = re.compile(r"t[13]_[a-z0-9]+")
 _REDDIT_ADDRESS = re.compile(
@@ -36,7 +36,7 @@ class IdColumns:
     """One table's ids. How to read them is settled on its first block."""
 
     def __init__(
-        self, table: Table, layout: Layout, first: Block, log: ReadLog, *, exact: bool
+        self, table: InputTable, layout: Layout, first: Block, log: ReadLog, *, exact: bool
     ) -> None:
         self._table = table
         self._layout = layout

@@ -17,7 +17,7 @@ from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import settled_span
 from neat.corpus.options import ReadOptions
 from neat.corpus.records import LinkRecord, PostRecord
-from neat.corpus.tables import Block, Marks, Table
+from neat.corpus.tables import Block, InputTable, RowMarks
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ def is_own_export(block: Block) -> bool:
 
 class PostTable:
     def __init__(
-        self, table: Table, layout: Layout, first: Block, options: ReadOptions, log: ReadLog
+        self, table: InputTable, layout: Layout, first: Block, options: ReadOptions, log: ReadLog
     ) -> None:
         self._table = table
         self._layout = layout
@@ -161,7 +161,7 @@ def _unrounded(cell: str) -> None:
         raise CellError(f"a spreadsheet has rounded the id {shown(cell)}; use the original export")
 
 
-def _mark(row: tuple[PostRecord, str, Marks | None]) -> None:
+def _mark(row: tuple[PostRecord, str, RowMarks | None]) -> None:
     post, cell, marks = row
     if marks:
         title = len(post.text) - (len(cell) - cell.count("\r\n"))

@@ -5,14 +5,14 @@ from typing import TypeVar
 
 from neat.corpus.limits import MAX_NAME_CHARACTERS
 from neat.corpus.log import CellError, ReadLog, shown
-from neat.corpus.tables import Block, Table
+from neat.corpus.tables import Block, InputTable
 
 T = TypeVar("T")
 Cell = TypeVar("Cell")
 
 
 class RowChecks:
-    def __init__(self, table: Table, block: Block) -> None:
+    def __init__(self, table: InputTable, block: Block) -> None:
         self._table = table
         self._block = block
         self._causes: dict[int, str] = {}

@@ -14,7 +14,7 @@ from neat.corpus.limits import MAX_POST_CHARACTERS, MAX_ROW_CHARACTERS
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import settled_span, span_label
 from neat.corpus.records import LinkRecord, SpanRecord
-from neat.corpus.tables import MARKS, Block, Marks, Table, blocks_of_dicts
+from neat.corpus.tables import MARKS, Block, InputTable, RowMarks, blocks_of_dicts
 from neat.corpus.writers.annotated import LINK_LABEL
 from neat.errors import NeatError
 
@@ -36,7 +36,7 @@ def _stem(file: InputFile) -> str:
     return PurePosixPath(file.name).stem
 
 
-def brat_collection(files: Sequence[InputFile]) -> tuple[Table | None, list[InputFile]]:
+def brat_collection(files: Sequence[InputFile]) -> tuple[InputTable | None, list[InputFile]]:
     """The table of all brat documents among the files, and the files that are left."""
     documents = _documents(files)
     if not documents:
@@ -47,7 +47,7 @@ def brat_collection(files: Sequence[InputFile]) -> tuple[Table | None, list[Inpu
     whole = InputFile(name, sum(d.size for d in documents), documents[0].text.open_stored)
     from_neat = any(f"{LINK_LABEL}\tArg1".encode() in file.head() for file in settings)
     blocks = partial(_blocks, whole, documents, from_neat)
-    table = Table(whole, "brat", blocks, unit="document", markup="plain", fixed=True)
+    table = InputTable(whole, "brat", blocks, unit="document", markup="plain", fixed=True)
     return table, [file for file in files if id(file) not in used]
 
 
@@ -137,7 +137,7 @@ def _content(document: _Document, annotator: str | None, log: ReadLog) -> Row:
             spans[line] = _span(text, line, annotator, log)
     by_id = {line.split()[0]: span for line, span in spans.items()}
     links = [LinkRecord(by_id[a], by_id[b]) for a, b in relations if a in by_id and b in by_id]
-    return {"text": text, MARKS: Marks((), list(spans.values()), links)}
+    return {"text": text, MARKS: RowMarks((), list(spans.values()), links)}
 
 
 def _span(text: str, line: str, annotator: str | None, log: ReadLog) -> SpanRecord:

@@ -7,25 +7,27 @@ from typing import Any
 from neat.corpus.fields.quoting import quoted
 from neat.corpus.files import InputFile
 from neat.corpus.formats.json_records import Row, expect, objects, record_blocks
-from neat.corpus.tables import Table, cell_text
+from neat.corpus.tables import InputTable, cell_text
 
 _DISCORD_POSTS = ("", "Default", "Reply", "0", "19")  # other types are joins, pins and calls
 
 
-def chat_table(file: InputFile, first: Row) -> Table | None:
+def chat_table(file: InputFile, first: Row) -> InputTable | None:
     listed = first.get("messages")
     message = listed[0] if isinstance(listed, list) and listed else first
     keys = set(message) if isinstance(message, dict) else set()
     if isinstance(first.get("chats"), dict) or (
         message is not first and "type" in keys and keys & {"from_id", "actor_id", "date_unixtime"}
     ):
-        return Table(
+        return InputTable(
             file, "Telegram", partial(record_blocks, file, _telegram), "record", fixed=True
         )
     if {"guild", "channel", "messages"} <= first.keys() or (
         {"channel_id", "content", "author"} <= keys and isinstance(message["author"], dict)
     ):
-        return Table(file, "Discord", partial(record_blocks, file, _discord), "record", fixed=True)
+        return InputTable(
+            file, "Discord", partial(record_blocks, file, _discord), "record", fixed=True
+        )
     return None
 
 

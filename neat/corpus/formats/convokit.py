@@ -7,7 +7,7 @@ from neat.corpus.files import InputFile, file_at
 from neat.corpus.formats.json_posts import flat_row
 from neat.corpus.formats.json_records import Row, json_records, record_blocks
 from neat.corpus.log import ReadLog
-from neat.corpus.tables import Block, Table, cell_text
+from neat.corpus.tables import Block, InputTable, cell_text
 
 COMPANIONS = ("conversations.json", "speakers.json", "users.json", "corpus.json", "index.json")
 
@@ -17,8 +17,10 @@ def is_convokit(record: Row) -> bool:
     return all(either.intersection(record) for either in names)
 
 
-def convokit_table(file: InputFile, others: Sequence[InputFile]) -> Table:
-    return Table(file, "ConvoKit", partial(_blocks, file, _conversations(file, others)), "record")
+def convokit_table(file: InputFile, others: Sequence[InputFile]) -> InputTable:
+    return InputTable(
+        file, "ConvoKit", partial(_blocks, file, _conversations(file, others)), "record"
+    )
 
 
 def is_companion(file: InputFile) -> bool:

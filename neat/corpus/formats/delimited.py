@@ -19,7 +19,7 @@ from neat.corpus.formats.header import (
 )
 from neat.corpus.limits import MAX_ROW_CHARACTERS
 from neat.corpus.log import NotPostsError, ReadLog
-from neat.corpus.tables import BLOCK_CHARACTERS, BLOCK_ROWS, Block, Table, block_of_lists
+from neat.corpus.tables import BLOCK_CHARACTERS, BLOCK_ROWS, Block, InputTable, block_of_lists
 
 Dialect = dict[str, Any]
 
@@ -37,12 +37,12 @@ _MAY_HOLD_ROWS = (
 )
 
 
-def delimited_table(file: InputFile, head: str, wanted: Sequence[str]) -> Table:
+def delimited_table(file: InputFile, head: str, wanted: Sequence[str]) -> InputTable:
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     dialect, position = _find_dialect(head, wanted)
     blocks = partial(_blocks, file, dialect, position)
     name = "TSV" if dialect["delimiter"] == "\t" else "CSV"
-    return Table(file, name, blocks, guarded=True)
+    return InputTable(file, name, blocks, guarded=True)
 
 
 def _sample(head: str, dialect: Dialect, count: int | None = None) -> list[list[str]]:

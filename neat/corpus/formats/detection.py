@@ -13,7 +13,7 @@ from neat.corpus.formats.json_records import json_records, looks_like_json
 from neat.corpus.formats.people_on_drugs import part_of_corpus, people_on_drugs_tables
 from neat.corpus.log import NotPostsError, ReadLog
 from neat.corpus.options import ReadOptions
-from neat.corpus.tables import Table
+from neat.corpus.tables import InputTable
 
 _REPLY_FILE = re.compile(r"comment|repl(y|ies)|^rc_")
 _MARKS_FILE = re.compile(r"labels|spans")
@@ -38,7 +38,7 @@ def passing_over(optional: bool, log: ReadLog) -> Iterator[None]:
         log.note(f"Passed over: {error}")
 
 
-def find_tables(files: Sequence[InputFile], options: ReadOptions, log: ReadLog) -> list[Table]:
+def find_tables(files: Sequence[InputFile], options: ReadOptions, log: ReadLog) -> list[InputTable]:
     """Posts come before their comments, so that undated threads keep their order; labels last."""
     collection, files = brat_collection(files)
     tables = [collection] if collection else []
@@ -60,7 +60,7 @@ def _reading_rank(file: InputFile) -> tuple[bool, ...]:
     return convokit.is_companion(file), *map(bool, later)
 
 
-def _binary_tables(file: InputFile, options: ReadOptions) -> list[Table]:
+def _binary_tables(file: InputFile, options: ReadOptions) -> list[InputTable]:
     # These two readers are slow to load, so only files that need them pay for that.
     start = file.head(16)
     if start.startswith(b"PAR1"):
@@ -87,7 +87,7 @@ class _TextFiles:
         self._pages, self._members = discourse.Pages(), doccano.Members()
         self.corpus_parts: list[tuple[str, InputFile]] = []
 
-    def tables(self, file: InputFile) -> list[Table]:
+    def tables(self, file: InputFile) -> list[InputTable]:
         head = file.head_text()
         if not head.strip():
             raise NotPostsError(f"{file.name} is empty. Export it again.")
@@ -104,7 +104,7 @@ class _TextFiles:
             return []
         return [delimited_table(file, head, self._options.named_columns(file.name))]
 
-    def _json_table(self, file: InputFile) -> Table:
+    def _json_table(self, file: InputFile) -> InputTable:
         with closing(json_records(file, ReadLog(skip_problems=True))) as records:
             _, first = next(records, (0, {}))
         if discourse.is_discourse(first):

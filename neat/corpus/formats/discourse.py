@@ -8,7 +8,7 @@ from typing import Any
 from neat.corpus.files import InputFile
 from neat.corpus.formats.json_records import Row, expect, gathered, objects, record_blocks
 from neat.corpus.log import ReadLog
-from neat.corpus.tables import Block, Table, cell_text
+from neat.corpus.tables import Block, InputTable, cell_text
 
 _LIKE = "2"  # in actions_summary
 _NOT_PUBLIC = ("3", "4")  # of post_type: notices such as "closed the topic", and staff whispers
@@ -37,10 +37,10 @@ class Pages:
         return {key: id_ for file in self.files for key, id_ in gathered(file, _numbered)}
 
 
-def discourse_table(file: InputFile, pages: Pages) -> Table:
+def discourse_table(file: InputFile, pages: Pages) -> InputTable:
     pages.files.append(file)
     blocks = partial(_blocks, file, pages)
-    return Table(file, "Discourse", blocks, unit="record", markup="html", fixed=True)
+    return InputTable(file, "Discourse", blocks, unit="record", markup="html", fixed=True)
 
 
 def _parts(record: Row) -> tuple[Row, list[Row], list[Any]]:

@@ -25,7 +25,7 @@ from neat.corpus.formats.json_records import (
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import class_answers, from_utf16, span_label, target_name
 from neat.corpus.records import AnswerRecord, LinkRecord, SpanRecord
-from neat.corpus.tables import MARKS, Block, Marks, Table, cell_text
+from neat.corpus.tables import MARKS, Block, InputTable, RowMarks, cell_text
 
 _MARK_KEYS = ("cats", "entities", "label", "labels", "annotations")
 _WORK_KEYS = {*_MARK_KEYS, "relations"}
@@ -80,10 +80,10 @@ class Members:
         return file if best[0] >= 0.5 else None
 
 
-def doccano_table(file: InputFile, members: Members, annotator: str | None) -> Table:
+def doccano_table(file: InputFile, members: Members, annotator: str | None) -> InputTable:
     members.files.append(file)
     blocks = partial(_blocks, file, members, annotator)
-    return Table(file, "doccano", blocks, unit="record", markup="plain")
+    return InputTable(file, "doccano", blocks, unit="record", markup="plain")
 
 
 def _blocks(file: InputFile, members: Members, named: str | None, log: ReadLog) -> Iterator[Block]:
@@ -104,7 +104,7 @@ def _blocks(file: InputFile, members: Members, named: str | None, log: ReadLog) 
             marks = _marks(text, now, annotator or member, counting)
             answers = class_answers(now.classes, classes, annotator or member)
         else:
-            marks, answers = Marks(), []
+            marks, answers = RowMarks(), []
             if uploader is None or file is uploader:
                 marks = _marks(text, sent, annotator, from_utf16)
                 answers = [_answer(t, a, annotator) for t, a in record["answers"].items()]
@@ -112,7 +112,7 @@ def _blocks(file: InputFile, members: Members, named: str | None, log: ReadLog) 
             before = _sent_as_shown(record) if is_as_sent else None
             if now != before if before else any(now):
                 new = _marks(text, _added(now, before), member, _known_or(counting, sent))
-                marks = Marks((), [*marks.spans, *new.spans], [*marks.links, *new.links])
+                marks = RowMarks((), [*marks.spans, *new.spans], [*marks.links, *new.links])
                 answers += _new_answers(record, now, before, classes, member)
         fields = flat_row({key: value for key, value in record.items() if key not in _TOOL_KEYS})
         marks = marks._replace(answers=answers, decisions=decisions_in(record))
@@ -225,7 +225,7 @@ def _added(now: _Marked, before: _Marked | None) -> _Marked:
     return _Marked(now.classes, (now.entities - before.entities).union(*relations), relations)
 
 
-def _marks(text: str, marked: _Marked, annotator: str, counting: Counting) -> Marks:
+def _marks(text: str, marked: _Marked, annotator: str, counting: Counting) -> RowMarks:
     spans = {}
     for entity in sorted(marked.entities):
         start, end = (counting(text, count) for count in entity[:2])
@@ -233,7 +233,7 @@ def _marks(text: str, marked: _Marked, annotator: str, counting: Counting) -> Ma
             raise CellError(f"the span {shown(entity)} does not fit the post's text")
         spans[entity] = SpanRecord(start, end, span_label(entity[2]), annotator or None)
     links = [LinkRecord(spans[a], spans[b]) for a, b in sorted(marked.relations)]
-    return Marks((), list(spans.values()), links)
+    return RowMarks((), list(spans.values()), links)
 
 
 def _known_or(counting: Counting, sent: _Marked) -> Counting:

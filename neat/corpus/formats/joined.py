@@ -8,7 +8,7 @@ from itertools import compress
 
 from neat.corpus.fields.column_names import RANKS, keys_of, name_key
 from neat.corpus.log import ReadLog
-from neat.corpus.tables import Block, Table
+from neat.corpus.tables import Block, InputTable
 
 _COMMENT_TEXT = {"comment", "commentbody", "commenttext", "commentcontent"}
 _POST_TEXT = (RANKS["text"][0] | RANKS["text"][1]) - _COMMENT_TEXT
@@ -23,7 +23,7 @@ _EXTRACTOR = {
 _POST_PREFIX = re.compile("^(post|submission)(?=.)")
 
 
-def split_joined(table: Table, first: Block, *, after_posts: bool) -> list[Table] | None:
+def split_joined(table: InputTable, first: Block, *, after_posts: bool) -> list[InputTable] | None:
     """One table of the posts and one of the comments, or None if this is no such table."""
     names = {name_key(name): name for name in first.names}
     if {"structure", "commdate", "posttext"} <= names.keys():
@@ -43,7 +43,7 @@ def split_joined(table: Table, first: Block, *, after_posts: bool) -> list[Table
     ]
 
 
-def _renamed(table: Table, first: Block, names: dict[str, str]) -> tuple[Table, Block]:
+def _renamed(table: InputTable, first: Block, names: dict[str, str]) -> tuple[InputTable, Block]:
     def rename(block: Block) -> Block:
         old = {names[name_key(name)]: name for name in block.names if name_key(name) in names}
         return block._replace(names=list(old), column=lambda name: block.column(old[name]))
@@ -93,7 +93,7 @@ def _filled_rows(column: str, block: Block, seen: set[str]) -> list[bool]:
 
 
 def _part(
-    table: Table,
+    table: InputTable,
     columns: dict[str, str],
     rows: Callable[[Block, set[str]], list[bool]],
     log: ReadLog,

@@ -11,7 +11,7 @@ from neat.corpus.files import InputFile
 from neat.corpus.formats.json_records import Row, record_blocks
 from neat.corpus.limits import MAX_REPLY_DEPTH
 from neat.corpus.log import CellError
-from neat.corpus.tables import Table, cell_text
+from neat.corpus.tables import InputTable, cell_text
 
 _REPLY_WORDS = {"comment", "reply", "children", "post", "message", "answer", "response"}
 _WRAPPER_WORDS = {"data", "item", "result", "record", "row", "thread", "topic", "submission"}
@@ -32,8 +32,10 @@ class _Context(NamedTuple):
     numbered_apart: bool  # the thread is a post, and comments may count from 1 again
 
 
-def json_table(file: InputFile, text_column: str | None) -> Table:
-    return Table(file, "JSON", partial(record_blocks, file, Flattener(text_column).rows), "record")
+def json_table(file: InputFile, text_column: str | None) -> InputTable:
+    return InputTable(
+        file, "JSON", partial(record_blocks, file, Flattener(text_column).rows), "record"
+    )
 
 
 def flat_row(record: Row) -> Row:

@@ -20,7 +20,7 @@ from neat.corpus.formats.json_records import (
 from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.marks import class_answers, span_label, target_name
 from neat.corpus.records import AnswerRecord, LinkRecord, SpanRecord
-from neat.corpus.tables import MARKS, Block, Marks, Table, cell_text
+from neat.corpus.tables import MARKS, Block, InputTable, RowMarks, cell_text
 
 _STORED_FILE = re.compile(
     r"(?:/data/|/storage-data/|(?:s3|gs|azure-blob)://)\S.*|https?://\S+\.txt"
@@ -32,8 +32,8 @@ def is_label_studio(record: Row) -> bool:
     return has_work and isinstance(record.get("data"), dict)
 
 
-def label_studio_table(file: InputFile) -> Table:
-    return Table(file, "Label Studio", partial(_blocks, file), unit="record", markup="plain")
+def label_studio_table(file: InputFile) -> InputTable:
+    return InputTable(file, "Label Studio", partial(_blocks, file), unit="record", markup="plain")
 
 
 def _blocks(file: InputFile, log: ReadLog) -> Iterator[Block]:
@@ -65,7 +65,7 @@ def _blocks(file: InputFile, log: ReadLog) -> Iterator[Block]:
         spans = [span for region in regions.values() for span in region]
         # Lists, such as the thread shown for context, are not fields of the post.
         fields = {key: v for key, v in data.items() if not isinstance(v, list) or key == "drugs"}
-        return [fields | {MARKS: Marks(answers, spans, links, decisions_in(_meta(task)))}]
+        return [fields | {MARKS: RowMarks(answers, spans, links, decisions_in(_meta(task)))}]
 
     return record_blocks(file, rows, log)
 

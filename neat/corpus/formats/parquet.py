@@ -11,14 +11,14 @@ from neat.corpus.formats.json_posts import Flattener
 from neat.corpus.formats.json_records import expanded
 from neat.corpus.limits import unpacked_limit
 from neat.corpus.log import ReadLog
-from neat.corpus.tables import Block, Table, blocks_of_dicts, cell_text
+from neat.corpus.tables import Block, InputTable, blocks_of_dicts, cell_text
 
 _BATCH_ROWS = 1_000
 _UNREADABLE = (pa.ArrowException, OSError, ValueError, OverflowError)
 
 
-def parquet_table(file: InputFile, text_column: str | None) -> Table:
-    return Table(file, "Parquet", partial(_blocks, file, text_column), unit="row")
+def parquet_table(file: InputFile, text_column: str | None) -> InputTable:
+    return InputTable(file, "Parquet", partial(_blocks, file, text_column), unit="row")
 
 
 def _blocks(file: InputFile, text_column: str | None, log: ReadLog) -> Iterator[Block]:

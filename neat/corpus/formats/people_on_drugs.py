@@ -8,7 +8,7 @@ from functools import partial
 from neat.corpus.files import BoundedLines, InputFile
 from neat.corpus.formats.json_records import Row
 from neat.corpus.log import NotPostsError, ReadLog
-from neat.corpus.tables import LIST_SEPARATOR, Block, Table, blocks_of_dicts
+from neat.corpus.tables import LIST_SEPARATOR, Block, InputTable, blocks_of_dicts
 
 _FORMAT = "People on Drugs"
 _COUNT = r"(?:\d+|null)"
@@ -34,7 +34,9 @@ def part_of_corpus(file: InputFile, head: str) -> str | None:
     return None
 
 
-def people_on_drugs_tables(parts: Sequence[tuple[str, InputFile]], log: ReadLog) -> list[Table]:
+def people_on_drugs_tables(
+    parts: Sequence[tuple[str, InputFile]], log: ReadLog
+) -> list[InputTable]:
     def named(wanted: str) -> list[InputFile]:
         return [file for part, file in parts if part == wanted]
 
@@ -45,10 +47,10 @@ def people_on_drugs_tables(parts: Sequence[tuple[str, InputFile]], log: ReadLog)
             f"{parts[0][1].name} holds no posts. Import it together with Author-Doc-Review.tsv."
         )
     return [
-        Table(file, _FORMAT, partial(_posts, file, named("author-drug-docs")), fixed=True)
+        InputTable(file, _FORMAT, partial(_posts, file, named("author-drug-docs")), fixed=True)
         for file in named("author-doc-review")
     ] + [
-        Table(file, _FORMAT, partial(_members, file), fixed=True, holds_members=True)
+        InputTable(file, _FORMAT, partial(_members, file), fixed=True, holds_members=True)
         for file in named("author-details")
     ]
 

@@ -9,7 +9,7 @@ from neat.corpus.files import InputFile, file_at
 from neat.corpus.formats.json_records import Row
 from neat.corpus.limits import MAX_ROW_CHARACTERS
 from neat.corpus.log import NotPostsError, ReadLog
-from neat.corpus.tables import Block, Table, blocks_of_dicts
+from neat.corpus.tables import Block, InputTable, blocks_of_dicts
 from neat.errors import NeatError
 
 _QUESTION, _ANSWER = "1", "2"
@@ -28,13 +28,13 @@ def _root(file: InputFile) -> str:
     return found[1].lower() if found else ""
 
 
-def stack_exchange_table(file: InputFile, others: Sequence[InputFile]) -> Table:
+def stack_exchange_table(file: InputFile, others: Sequence[InputFile]) -> InputTable:
     root = _root(file)
     if root == "posts":
-        return Table(file, "Stack Exchange", partial(_posts, file), markup="html", fixed=True)
+        return InputTable(file, "Stack Exchange", partial(_posts, file), markup="html", fixed=True)
     if root == "comments":
         blocks = partial(_comments, file, _posts_file(file, others))
-        return Table(file, "Stack Exchange", blocks, markup="plain", fixed=True)
+        return InputTable(file, "Stack Exchange", blocks, markup="plain", fixed=True)
     raise NotPostsError(
         f"{file.name} is XML or HTML, but not a Stack Exchange dump's Posts.xml or Comments.xml. "
         "Export the posts as CSV or JSON."

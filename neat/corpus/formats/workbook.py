@@ -20,13 +20,13 @@ from neat.corpus.formats.header import (
 )
 from neat.corpus.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS, unpacked_limit
 from neat.corpus.log import NotPostsError, ReadLog
-from neat.corpus.tables import BLOCK_ROWS, Block, Table, block_of_lists, cell_text
+from neat.corpus.tables import BLOCK_ROWS, Block, InputTable, block_of_lists, cell_text
 from neat.errors import NeatError
 
 _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
 
 
-def workbook_tables(file: InputFile, wanted: Sequence[str]) -> list[Table]:
+def workbook_tables(file: InputFile, wanted: Sequence[str]) -> list[InputTable]:
     with _reported(file), file.open_seekable() as stream:
         _check_size(file, stream)
         stream.seek(0)
@@ -37,7 +37,7 @@ def workbook_tables(file: InputFile, wanted: Sequence[str]) -> list[Table]:
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ]
     return [
-        Table(
+        InputTable(
             file,
             "Excel",
             partial(_blocks, file, workbook, sheet, wanted),

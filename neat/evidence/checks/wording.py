@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from neat.evidence.checks.records import FEWEST_CHECKED, Check, CheckedEffect
 from neat.evidence.records import EffectEvidence
-from neat.evidence.wording import CORRECTED, UNCHECKED, Row, counted, percent, points_of
+from neat.evidence.table_rows import CORRECTED, Row
+from neat.evidence.wording import UNCHECKED, counted, percent, points_of
 from neat.text.mention_record import NO_CONCEPT
 
 VERDICTS = ("Right", "Wrong", "Missed")

@@ -90,10 +90,6 @@ class Curve:
     def f1(self) -> np.ndarray:
         return 2 * self.precision * self.recall / (self.precision + self.recall).clip(min=1e-12)
 
-    @property
-    def average_precision(self) -> float:
-        return float(np.diff(self.recall, prepend=0) @ self.precision)
-
 
 def precision_recall_curve(labels: np.ndarray, scores: np.ndarray) -> Curve:
     """`labels` may be probabilities, which gives the curve to be expected."""

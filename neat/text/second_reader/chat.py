@@ -30,7 +30,7 @@ Item = TypeVar("Item")
 
 class Reply(NamedTuple):
     outcome: Outcome
-    record: prompt.PostRecord | None = None
+    record: prompt.Extraction | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     seconds: float = 0

@@ -55,7 +55,7 @@ class Coping(_Part):
     outcome: Literal["not_said", "helped", "not_helped", "advised"]
 
 
-class PostRecord(_Part):
+class Extraction(_Part):
     takes: list[Takes]
     reports: list[Report]
     coping: list[Coping]
@@ -69,7 +69,7 @@ def instructions() -> str:
 
 @cache
 def response_format() -> dict[str, Any]:
-    schema = {"name": "post_record", "strict": True, "schema": PostRecord.model_json_schema()}
+    schema = {"name": "post_record", "strict": True, "schema": Extraction.model_json_schema()}
     return {"type": "json_schema", "json_schema": schema}
 
 
@@ -100,13 +100,13 @@ def messages(post: PostInContext) -> list[dict[str, str]]:
     ]
 
 
-def parse(content: str) -> PostRecord:
+def parse(content: str) -> Extraction:
     """Raises a ValueError. A server that ignores the schema may leave a code fence around it."""
-    return PostRecord.model_validate_json(content[content.find("{") : content.rfind("}") + 1])
+    return Extraction.model_validate_json(content[content.find("{") : content.rfind("}") + 1])
 
 
 def findings_of(
-    record: PostRecord, shown: PostInContext, text: str, lexicon: Lexicon
+    record: Extraction, shown: PostInContext, text: str, lexicon: Lexicon
 ) -> tuple[Findings, int]:
     """What the post bears out, and how many quotes and drugs it does not.
 

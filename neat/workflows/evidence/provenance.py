@@ -11,7 +11,8 @@ from neat.evidence.cohort import Cohort
 from neat.evidence.records import DrugEvidence, Flow
 from neat.evidence.report import Provenance
 from neat.evidence.statements import Kind
-from neat.evidence.wording import DETAIL_TITLES, Row, counted, percent
+from neat.evidence.table_rows import Row
+from neat.evidence.wording import DETAIL_TITLES, counted, percent
 from neat.intervals import wilson
 from neat.text.published_accuracy import DETAIL_ACCURACY, MENTION_ACCURACY
 from neat.workflows.discovery_results import scoring_model

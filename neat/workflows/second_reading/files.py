@@ -21,8 +21,8 @@ from neat.corpus.log import CellError, ReadLog, shown
 from neat.corpus.options import ReadOptions
 from neat.corpus.privacy.masking import MASK
 from neat.corpus.privacy.pseudonyms import STAND_IN
-from neat.corpus.tables import Table
-from neat.corpus.writers.table import Table as OutputTable
+from neat.corpus.tables import InputTable
+from neat.corpus.writers.table import Table
 from neat.errors import NeatError
 from neat.progress import Progress, silent
 from neat.text.mention_record import LIKELY, Status
@@ -155,7 +155,7 @@ class _Gathered:
                 "the forum's own ids, as `neat export posts` gives them."
             )
 
-    def _add(self, table: Table, rows: Mapping[int, Row]) -> None:
+    def _add(self, table: InputTable, rows: Mapping[int, Row]) -> None:
         ids = {number: self._own_id(row["post_id"].strip()) for number, row in rows.items()}
         with self._project.store.read() as connection:
             known = queries.posts_with_keys(connection, ids.values())
@@ -197,7 +197,7 @@ class _Gathered:
             self.dropped[key] += 1
 
 
-def _blocks(table: Table) -> Iterator[dict[int, Row]]:
+def _blocks(table: InputTable) -> Iterator[dict[int, Row]]:
     """Rows by their number, each with every column."""
     for block in table.blocks(ReadLog()):
         names = {name.strip().lower(): name for name in block.names}
@@ -297,4 +297,4 @@ def export_samples(path: PathLike) -> Exported:
         (name, p.board, p.condition, "; ".join(p.tagged_drugs), p.opening, p.parent, p.text)
         for name, p in posts.items()
     )
-    return save_table(OutputTable.of_rows(dict.fromkeys(columns, str), rows), path)
+    return save_table(Table.of_rows(dict.fromkeys(columns, str), rows), path)

@@ -9,7 +9,7 @@ from neat.evidence.wording import counted
 from neat.workflows.exports.work import WORK_ROLE, work_counts
 from neat.workflows.project import Project, Role
 from neat.workflows.reading.state import mention_state
-from neat.workflows.status import Status, project_status
+from neat.workflows.status import ProjectStatus, project_status
 from pages.widgets.data.forget_form import render_forget_form
 from pages.widgets.session import current_project
 
@@ -70,7 +70,7 @@ def render_safekeeping() -> None:
         render_forget_form()
 
 
-def _render_tables(project: Project, status: Status) -> None:
+def _render_tables(project: Project, status: ProjectStatus) -> None:
     st.caption(
         "Members' names, e-mail addresses and phone numbers are masked. The posts are still health "
         "data that a search engine can trace to their authors, so share them with care."

@@ -40,7 +40,7 @@ _DATE_ORDERS = {"day-first": "Day first", "month-first": "Month first"}
 
 
 @dataclass
-class Choices:
+class ImportChoices:
     """Only what the person has changed. Everything else stays as it was recognised."""
 
     key: str = field(default_factory=token_hex)  # keeps one import's widgets from the next's
@@ -73,7 +73,7 @@ def _bound(key: str, keep: Callable[[Any], None]) -> dict[str, Any]:
     return {"key": key, "on_change": lambda: keep(st.session_state[key])}
 
 
-def date_question(choices: Choices, example: str | None) -> None:
+def date_question(choices: ImportChoices, example: str | None) -> None:
     question = f"Which comes first in dates like {literal(example)}?" if example else "Dates"
     st.radio(
         question,
@@ -86,7 +86,7 @@ def date_question(choices: Choices, example: str | None) -> None:
     )
 
 
-def column_question(choices: Choices, question: ColumnQuestionError) -> None:
+def column_question(choices: ImportChoices, question: ColumnQuestionError) -> None:
     """A button for each answer. All of them are known to give posts."""
 
     def answer(columns: Mapping[str, str]) -> None:
@@ -101,7 +101,7 @@ def column_question(choices: Choices, question: ColumnQuestionError) -> None:
         row.button(literal(f"Use {', '.join(parts)}"), key=key, on_click=answer, args=(columns,))
 
 
-def column_choices(project: Project, choices: Choices, files: list[FileReport]) -> None:
+def column_choices(project: Project, choices: ImportChoices, files: list[FileReport]) -> None:
     st.subheader("How it is read")
     for number, file in enumerate(files[:FILES_SHOWN]):
         rows = f" · {counted(file.rows, 'row')}" if file.rows else ""
@@ -120,7 +120,7 @@ def column_choices(project: Project, choices: Choices, files: list[FileReport]) 
             _label_pickers(project, choices, names)
 
 
-def _field_pickers(choices: Choices, file: FileReport) -> None:
+def _field_pickers(choices: ImportChoices, file: FileReport) -> None:
     chosen = choices.file_columns.get(file.name, {})
 
     def keep(name: str, column: str) -> None:
@@ -146,7 +146,7 @@ def _field_pickers(choices: Choices, file: FileReport) -> None:
             _picker(title, file.columns, current, f"{key}-{name}", partial(keep, name))
 
 
-def _label_pickers(project: Project, choices: Choices, names: list[str]) -> None:
+def _label_pickers(project: Project, choices: ImportChoices, names: list[str]) -> None:
     st.caption("Columns of yes and no, or 1 and 0. A blank cell is no label.")
     for target in list_targets(project):
 
@@ -178,7 +178,7 @@ def _picker(
     )
 
 
-def general_choices(choices: Choices) -> None:
+def general_choices(choices: ImportChoices) -> None:
     with st.expander("Source, privacy and text"):
         st.text_input(
             "Source",

@@ -13,7 +13,7 @@ from neat.workflows.imports.uploads import TASK, Upload
 from neat.workflows.jobs.control import Job, get_job, latest_job
 from neat.workflows.project import Project, Role
 from pages.widgets.data.import_choices import (
-    Choices,
+    ImportChoices,
     column_choices,
     column_question,
     date_question,
@@ -42,7 +42,7 @@ class Draft:
 
     file_ids: list[str]
     upload: Upload
-    choices: Choices
+    choices: ImportChoices
     previewed: tuple[dict[str, Any], Preview] | None = None
 
 
@@ -78,7 +78,7 @@ def _draft(project: Project, files: list["UploadedFile"]) -> Draft:
     if draft is None or draft.file_ids != file_ids:
         upload = Upload(project, [(file.name, file.getbuffer()) for file in files])
         # Adding or removing a file keeps what has been corrected so far.
-        choices = draft.choices if draft else Choices()
+        choices = draft.choices if draft else ImportChoices()
         draft = st.session_state["import-draft"] = Draft(file_ids, upload, choices)
     return draft
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from neat.evidence.wording import Row
+from neat.evidence.table_rows import Row
 from neat.workflows import analysis
 from neat.workflows.discovery_results import DiscoveryStatus, cluster_names
 from neat.workflows.member_ranking import MemberTable, in_order

@@ -8,7 +8,8 @@ import streamlit as st
 from neat.evidence.checks import wording
 from neat.evidence.checks.records import Check
 from neat.evidence.records import DrugSummary
-from neat.evidence.wording import CORRECTED, capital, counted, with_meddra
+from neat.evidence.table_rows import CORRECTED, with_meddra
+from neat.evidence.wording import capital, counted
 from neat.workflows import drug_check as checks
 from neat.workflows.checks.desk import checked_posts, members_waiting
 from neat.workflows.knowledge import standard_terms

@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from neat.evidence.wording import EXPLANATIONS, Row
+from neat.evidence.table_rows import EXPLANATIONS, Row
 from neat.intervals import Estimate
 from pages.widgets.search.filter_bar import set_in_url
 

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from neat.evidence.statements import Kind
+from neat.evidence.table_rows import SHARE, period_rows
 from neat.evidence.timeline import Period
-from neat.evidence.wording import SHARE, period_rows
 from pages.widgets.charts import BLUE, GREY, show_chart
 from pages.widgets.evidence.table import show_table
 from pages.widgets.search.filter_bar import set_in_url

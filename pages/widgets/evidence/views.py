@@ -7,13 +7,14 @@ from typing import Any
 import streamlit as st
 
 from neat.errors import NeatError
-from neat.evidence import wording
+from neat.evidence import table_rows, wording
 from neat.evidence.checks.wording import only_found_by_people, shares_note
 from neat.evidence.cohort import Cohort
 from neat.evidence.disproportionality import MINIMUM_REPORTS
 from neat.evidence.records import DrugSummary
 from neat.evidence.statements import Kind
-from neat.evidence.wording import FEWEST_TAKERS, SHARE, Row, counted
+from neat.evidence.table_rows import FEWEST_TAKERS, SHARE, Row
+from neat.evidence.wording import counted
 from neat.workflows import drug_evidence as evidence
 from neat.workflows.checks.results import check_of
 from neat.workflows.drug_files import write_comparison
@@ -87,7 +88,7 @@ def _show_by_effect(
         return usual | (posts(row, column) if posts else {})
 
     show_table(
-        name, wording.with_meddra(rows, standard_terms(current_project())), destination, bars
+        name, table_rows.with_meddra(rows, standard_terms(current_project())), destination, bars
     )
 
 
@@ -104,13 +105,13 @@ def show_effects(project: Project, summary: DrugSummary) -> None:
             by_class = "organs" in st.query_params
             st.toggle("By organ class", **in_url("organs", by_class))
         if by_class and (classes := evidence.organ_classes(project, cohort)):
-            rows = wording.organ_class_rows(classes)
+            rows = table_rows.organ_class_rows(classes)
             posts = [{"posts": Kind.REPORTS, "value": row.name} for row in classes]
             show_table("Organ classes", rows, lambda row, _: posts[row], _shares(classes))
         else:
             corrected = [row.corrected for row in effects]
-            bars = {wording.CORRECTED: corrected} if any(corrected) else _shares(effects)
-            _show_by_effect("Reported side effects", wording.effect_rows(effects), None, bars)
+            bars = {table_rows.CORRECTED: corrected} if any(corrected) else _shares(effects)
+            _show_by_effect("Reported side effects", table_rows.effect_rows(effects), None, bars)
         unnamed = wording.unnamed_note(row.effect for row in effects)
         found = only_found_by_people(check, effects)
         st.caption(literal(f"{found} {unnamed} {wording.reference_note(summary)}"))
@@ -141,14 +142,14 @@ def _show_split(project: Project, cohort: Cohort) -> None:
     st.subheader(f"By {title.lower()}", anchor=False)
     st.caption("Takers who report any side effect. Click a name to see only its evidence.")
     with st.container(width=NARROW):
-        rows = wording.subgroup_rows(title, parts)
+        rows = table_rows.subgroup_rows(title, parts)
         show_table(
             f"By {title.lower()}", rows, destination, _shares(parts, FEWEST_TAKERS), explained=False
         )
 
 
 def _show_uncounted(project: Project, cohort: Cohort) -> None:
-    if not (rows := wording.uncounted_rows(evidence.uncounted_reports(project, cohort))):
+    if not (rows := table_rows.uncounted_rows(evidence.uncounted_reports(project, cohort))):
         st.caption("There are none.")
         return
 
@@ -172,7 +173,7 @@ def show_dose_and_onset(project: Project, summary: DrugSummary) -> None:
         what = f"Takers who state a dose, and who of them report {effect or 'any side effect'}."
         st.caption(literal(f"{what} {wording.DOSE_NOTE}"))
         with st.container(width=NARROW):
-            rows = wording.subgroup_rows("Dose", doses)
+            rows = table_rows.subgroup_rows("Dose", doses)
             show_table("Doses", rows, at_dose, _shares(doses, FEWEST_TAKERS), explained=False)
     else:
         st.info("No taker states a dose.")
@@ -184,7 +185,7 @@ def show_dose_and_onset(project: Project, summary: DrugSummary) -> None:
             return {"posts": Kind.ONSET, "value": onset}
 
         st.caption(f"{wording.ONSET_NOTE} {CLICK}")
-        _show_by_effect("Time to onset", wording.onset_rows(onsets), began)
+        _show_by_effect("Time to onset", table_rows.onset_rows(onsets), began)
     else:
         st.info("Nobody says how soon it began.")
     st.caption(literal(wording.detail_accuracy("dose", "onset")))
@@ -196,7 +197,7 @@ def show_outcomes(project: Project, summary: DrugSummary) -> None:
         posts = [{"posts": Kind.OUTCOME, "value": row.outcome} for row in outcomes]
         bars = {"Share who say so": [row.share for row in outcomes]}
         with st.container(width=NARROW):
-            rows = wording.outcome_rows(outcomes)
+            rows = table_rows.outcome_rows(outcomes)
             show_table("Effect on the illness", rows, lambda row, _: posts[row], bars)
         if warning := wording.outcome_note(outcomes):
             st.warning(warning)
@@ -205,9 +206,9 @@ def show_outcomes(project: Project, summary: DrugSummary) -> None:
     st.subheader("Who stops, and what passes", anchor=False)
     if summary.takers:
         st.caption(f"{wording.course_note(summary)} {CLICK}")
-    if effects := wording.with_a_course(evidence.drug_effects(project, summary.cohort)):
+    if effects := table_rows.with_a_course(evidence.drug_effects(project, summary.cohort)):
         with st.container(width=NARROW):
-            _show_by_effect("The course of each side effect", wording.course_rows(effects))
+            _show_by_effect("The course of each side effect", table_rows.course_rows(effects))
     st.caption(literal(wording.detail_accuracy("outcome", "passed", "stopped", "serious")))
 
 
@@ -226,7 +227,7 @@ def show_coping(project: Project, summary: DrugSummary) -> None:
     if warning := wording.coping_note(shown):
         st.warning(warning)
     bars = {"Share helped": [row.helped_share for row in shown]}
-    _show_by_effect("Coping strategies", wording.coping_rows(shown), posts, bars)
+    _show_by_effect("Coping strategies", table_rows.coping_rows(shown), posts, bars)
 
 
 def show_disproportion(project: Project, summary: DrugSummary) -> None:
@@ -239,9 +240,9 @@ def show_disproportion(project: Project, summary: DrugSummary) -> None:
     if not evidence.has_comparator(project, summary.cohort):
         st.warning(wording.NO_COMPARATOR)
     effects = evidence.drug_effects(project, summary.cohort, minimum=minimum)
-    if compared := wording.strongest_first(effects):
+    if compared := table_rows.strongest_first(effects):
         bars = {"IC": [row.disproportion.ic for row in compared if row.disproportion]}
-        rows = wording.disproportion_rows(compared)
+        rows = table_rows.disproportion_rows(compared)
         _show_by_effect("Effects against other drugs", rows, None, bars)
     else:
         needed = counted(minimum, "member")
@@ -273,7 +274,7 @@ def show_predicted(project: Project, summary: DrugSummary) -> None:
     )
     _show_by_effect(
         "Predicted side effects",
-        wording.prediction_rows(predictions, summary.reference_built_in),
+        table_rows.prediction_rows(predictions, summary.reference_built_in),
         lambda _, column: {} if column == "Stated by" else {"posts": PREDICTED},
     )
 
@@ -301,7 +302,7 @@ def show_comparison(project: Project, summary: DrugSummary) -> None:
     with toolbar:
         write = partial(write_comparison, project, first, second)
         show_table_downloads(f"{first.label}-and-{second.label}", write)
-    rows = wording.comparison_rows(compared, first.label, second.label)
+    rows = table_rows.comparison_rows(compared, first.label, second.label)
     shares = [title for title in rows[0] if title.startswith("Share, ")]
 
     def posts(row: int, column: str) -> dict[str, Any]:

@@ -8,12 +8,12 @@ import streamlit as st
 from neat.evidence.wording import counted
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project
-from neat.workflows.search import Hit
+from neat.workflows.search import SearchHit
 from pages.widgets.links import link
 from pages.widgets.text import day, literal
 
 
-def show_hits(project: Project, hits: list[Hit], **search: Any) -> None:
+def show_hits(project: Project, hits: list[SearchHit], **search: Any) -> None:
     """`search` travels in each link, so that the thread can lead back to these results."""
     titles = {target.name: target.title for target in list_targets(project)}
     with st.container(gap=None, key=f"hits-{hits[0].post.id}" if hits else None):
@@ -23,13 +23,13 @@ def show_hits(project: Project, hits: list[Hit], **search: Any) -> None:
             st.html(f'<p class="hit">{_snippet(hit)}<small>{_facts(hit, titles)}</small></p>')
 
 
-def _snippet(hit: Hit) -> str:
+def _snippet(hit: SearchHit) -> str:
     return "".join(
         f"<mark>{escape(text)}</mark>" if marked else escape(text) for text, marked in hit.snippet
     )
 
 
-def _facts(hit: Hit, titles: dict[str, str]) -> str:
+def _facts(hit: SearchHit, titles: dict[str, str]) -> str:
     post = hit.post
     facts = [
         post.author,

@@ -7,8 +7,8 @@ from python_calamine import CalamineWorkbook
 
 from neat.cli.drug import TableName
 from neat.errors import ForbiddenError, NeatError
+from neat.evidence.table_rows import effect_rows
 from neat.evidence.tables import TABLES
-from neat.evidence.wording import effect_rows
 from neat.intervals import wilson
 from neat.text.published_accuracy import MENTION_ACCURACY
 from neat.workflows import drug_posts
