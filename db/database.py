@@ -14,6 +14,7 @@ from typing import Any
 import sqlalchemy as sa
 
 BUSY_SECONDS = 60
+POLL_SECONDS = 0.0015
 CHECKPOINT_SECONDS = 1
 OLDEST_SQLITE = (3, 35)  # for RETURNING
 DATABASE_SUFFIXES = ("", "-wal", "-shm")  # a database is up to three files
@@ -57,7 +58,7 @@ class Database:
         self._on_discard = on_discard
         self._read_only = read_only
         self._next_checkpoint: threading.Timer | None = None
-        # SQLite's busy handler sleeps and is unfair, so threads queue here instead.
+        # Polling for SQLite's lock is unfair, so threads queue here instead.
         self._write_turn = threading.Lock()
         self._engine = sa.create_engine(
             "sqlite://",
@@ -113,7 +114,8 @@ class Database:
         if self._read_only:
             raise self.error("The project is read-only. Check its owner and permissions.")
         with self._write_turn, self.connect() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.begin()
+            _take_write_lock(driver(connection))
             yield connection
             connection.commit()
             if not self._on_discard and not self._next_checkpoint:
@@ -170,9 +172,34 @@ class Database:
         self._engine.dispose()
 
 
+def _take_write_lock(connection: sqlite3.Connection) -> None:
+    """SQLite's own handler would look only every 100 ms, and miss the pauses of long work."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    connection.execute("PRAGMA busy_timeout = 0")
+    try:
+        while True:
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as failure:
+                is_busy = failure.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() > deadline:
+                    raise
+            time.sleep(POLL_SECONDS)
+    finally:
+        connection.execute(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1000)}")
+
+
 def let_others_write() -> None:
     """Call it between the transactions of long work. Other processes poll for the lock."""
-    time.sleep(0.05)
+    time.sleep(5 * POLL_SECONDS)
+
+
+def commit_and_go_on(connection: sa.Connection) -> None:
+    """Within `write`: commit the work so far, and give other processes their turn."""
+    driver(connection).execute("COMMIT")
+    let_others_write()
+    _take_write_lock(driver(connection))
 
 
 def driver(connection: sa.Connection) -> sqlite3.Connection:

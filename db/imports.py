@@ -74,14 +74,11 @@ def rows_by_key(
     return {row[0]: row for row in connection.execute(query).all()}
 
 
-def stage_posts(connection: sa.Connection, rows: list[tuple[Any, ...]]) -> None:
-    """Add posts with ascending ids, and index their text."""
-    if rows:
-        insert_rows(connection, posts, rows)
-        connection.exec_driver_sql(
-            "INSERT INTO post_search (rowid, text) SELECT id, text FROM posts WHERE id >= ?",
-            (rows[0][0],),
-        )
+def index_posts_after(connection: sa.Connection, post_id: int) -> None:
+    """Call it in the transaction that added them: deleting a post expects its entry."""
+    connection.exec_driver_sql(
+        "INSERT INTO post_search (rowid, text) SELECT id, text FROM posts WHERE id > ?", (post_id,)
+    )
 
 
 def stage_member_thanks(connection: sa.Connection, rows: list[tuple[Any, ...]]) -> None:
@@ -197,7 +194,7 @@ def merge_search_parts(connection: sa.Connection, *, first: bool) -> bool:
     return driver(connection).total_changes - before > 1
 
 
-def discard_unpublished(connection: sa.Connection, limit: int = 2000) -> int:
+def discard_unpublished(connection: sa.Connection, limit: int = 500) -> int:
     """Delete some of what an unfinished import left. Returns how many posts, and 0 once done."""
     last = publication(connection)
     staged = sa.select(posts.c.id).where(posts.c.id > last.post_id).limit(limit)

@@ -77,6 +77,10 @@ def claims_of_others(connection: sa.Connection, name: str) -> Sequence[Any]:
     return connection.execute(live).all()
 
 
+def anybody_labels(connection: sa.Connection) -> bool:
+    return bool(connection.scalar(sa.exists().where(claims.c.expires_at > time.time()).select()))
+
+
 def replace_claims(
     connection: sa.Connection, name: str, post_ids: Iterable[int], *, seconds: float
 ) -> None:

@@ -67,9 +67,8 @@ def store_batches(
             staging = PostStaging(project, last, log, origin, source, annotator, keep_names)
             with project.store.read() as connection:
                 gate = Gate(project, connection, source)
-            for batch in map(gate.admit, with_own_ids(project, batches)):
-                _check_room(project, batch)
-                staging.add(batch)
+            admitted = map(gate.admit, with_own_ids(project, batches))
+            staging.add_all(_if_room(project, batch) for batch in admitted)
             staging.summary.forgotten_posts = gate.left_out
             with project.store.write() as connection:
                 erasure.keep_out_of(connection, gate.recognised)
@@ -86,7 +85,7 @@ def store_batches(
     return staging.summary
 
 
-def _check_room(project: Project, batch: Batch) -> None:
+def _if_room(project: Project, batch: Batch) -> Batch:
     """Stop while there is still room to delete what has been staged."""
     needed = 6 * sum(len(post.text) + 200 for post in batch.posts)
     if shutil.disk_usage(project.folder).free < needed:
@@ -94,6 +93,7 @@ def _check_room(project: Project, batch: Batch) -> None:
             f"The disk that holds {project.folder} is full, so nothing was imported. "
             "Free some space and try again."
         )
+    return batch
 
 
 def _repeats(project: Project, origin: Origin) -> bool:

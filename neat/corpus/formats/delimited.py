@@ -26,6 +26,7 @@ Dialect = dict[str, Any]
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
 _BARE_MARK = re.compile(r'\A(?:[^"]*[^"\t\r\n])"')  # the first stands inside a cell
+_BARE_NAMES = re.compile(rf"\w*([{_SEPARATORS}])\w+(?:\1\w+)*")
 _SNIFFED_CHARACTERS = 2**14
 _BROKEN_QUOTES = (
     "a quotation mark is stray or never closed, up to line {}; a cell that holds quotation marks "
@@ -61,8 +62,6 @@ def _sample(head: str, dialect: Dialect, count: int | None = None) -> list[list[
 
 def _find_dialect(head: str, wanted: Sequence[str]) -> tuple[Dialect, int | None]:
     """The dialect and the header's position."""
-    import clevercsv  # slow to load
-
     # A header alone shows the separator best: in posts, commas outnumber everything. The quoting
     # is not taken from it, since the first cell that needs quotes can come at any point.
     sample = head[:_SNIFFED_CHARACTERS].replace("\0", "")
@@ -70,8 +69,7 @@ def _find_dialect(head: str, wanted: Sequence[str]) -> tuple[Dialect, int | None
     scores = [header_score(re.split(f"[{_SEPARATORS}]", line), wanted) for line in lines]
     header = lines[scores.index(max(scores))]
     is_header = max(scores) > 1 or (max(scores) and (header == lines[0] or header.isalnum()))
-    sniffed = clevercsv.Sniffer().sniff(header if is_header else sample, list(_SEPARATORS))
-    plain: Dialect = {"delimiter": (sniffed and sniffed.delimiter) or _NO_SEPARATOR}
+    plain: Dialect = {"delimiter": _separator(header if is_header else sample)}
     rows = _sample(head, plain | {"skipinitialspace": True}, HEADER_SEARCH_ROWS) or [[]]
     position = find_header(rows, wanted)
     as_typed = _sample(head, plain, (position or 0) + 1)[-1:]
@@ -80,6 +78,15 @@ def _find_dialect(head: str, wanted: Sequence[str]) -> tuple[Dialect, int | None
     elif all(cell.startswith(" ") for row in as_typed for cell in row[1:]):
         plain["skipinitialspace"] = True
     return _settle_quoting(head, plain, position or 0), position
+
+
+def _separator(sample: str) -> str:
+    if header := _BARE_NAMES.fullmatch(sample):
+        return header[1]
+    import clevercsv  # loads for as long as 10,000 posts take to import
+
+    sniffed = clevercsv.Sniffer().sniff(sample, list(_SEPARATORS))
+    return (sniffed and sniffed.delimiter) or _NO_SEPARATOR
 
 
 def _settle_quoting(head: str, plain: Dialect, position: int) -> Dialect:

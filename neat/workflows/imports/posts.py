@@ -2,15 +2,19 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
 
 from db import holdings, imports
-from db.database import insert_rows
+from db.database import commit_and_go_on, insert_rows, let_others_write
 from db.holdings import StoredPost
 from db.labelling import labels
+from db.labelling.answers import anybody_labels
 from db.schema import corpus
 from neat.corpus.fields.post_texts import REPLY_PREFIX
 from neat.corpus.log import ReadLog, shown
@@ -23,6 +27,8 @@ from neat.workflows.imports.marks import Marked, MarkStaging, attached, carried_
 from neat.workflows.imports.settling import Fields, stored_fields
 from neat.workflows.imports.summary import ImportSummary
 from neat.workflows.project import Project
+
+POSTS_WHILE_LABELLING = 600  # in a transaction, for which a label may have to wait
 
 # The name of each import field in `Fields`.
 _FIELDS = {
@@ -56,6 +62,7 @@ class PostStaging:
         self._titled_threads: set[int] = set()
         self._marks = MarkStaging(self.import_id, annotator, self.summary)
         self._holds_known = False
+        self._last_added = self._last_indexed = published.post_id
         self._post_ids = itertools.count(published.post_id + 1)
         self._thread_ids = itertools.count(published.thread_id + 1)
         self._member_ids = itertools.count(published.member_id + 1)
@@ -65,15 +72,48 @@ class PostStaging:
         """Whether it has rows that must stay if the imports that brought them are taken back."""
         return self._holds_known or self._marks.holds_known
 
-    def add(self, batch: Batch) -> None:
-        with self._project.store.write() as connection:
-            for name, posts in by_source(batch.posts, self._source).items():
-                self._add_posts(connection, name, posts)
-            for name, records in by_source(batch.annotations, self._source).items():
-                source_id = self._authors_of(connection, name).source_id
-                self._marks.add(connection, attached(connection, source_id, records, self._log))
-            if batch.members:
-                self._add_member_thanks(connection, batch.members)
+    def add_all(self, batches: Iterable[Batch]) -> None:
+        """A batch is indexed and committed on another core, while the next one is being read."""
+        with ThreadPoolExecutor(1) as other_core:
+            committed: Future[None] | None = None
+            for batch in batches:
+                if committed:
+                    committed.result()
+                with ExitStack() as transaction:
+                    connection = transaction.enter_context(self._project.store.write())
+                    self._add(connection, batch)
+                    committed = other_core.submit(self._commit, connection, transaction.pop_all())
+            if committed:
+                committed.result()
+
+    def _add(self, connection: Connection, batch: Batch) -> None:
+        for name, posts in by_source(batch.posts, self._source).items():
+            self._add_posts(connection, name, posts)
+        for name, records in by_source(batch.annotations, self._source).items():
+            source_id = self._authors_of(connection, name).source_id
+            self._marks.add(connection, attached(connection, source_id, records, self._log))
+        if batch.members:
+            self._add_member_thanks(connection, batch.members)
+
+    def _commit(self, connection: Connection, transaction: ExitStack) -> None:
+        with transaction:
+            self._index(connection)
+        let_others_write()
+
+    def _index(self, connection: Connection) -> None:
+        imports.index_posts_after(connection, self._last_indexed)
+        self._last_indexed = self._last_added
+
+    def _insert(self, connection: Connection, rows: list[tuple[Any, ...]]) -> None:
+        shared = anybody_labels(connection)
+        step = POSTS_WHILE_LABELLING if shared else max(len(rows), 1)
+        for start in range(0, len(rows), step):
+            part = rows[start : start + step]
+            insert_rows(connection, corpus.posts, part)
+            self._last_added = part[-1][0]
+            if shared and len(rows) > step:
+                self._index(connection)
+                commit_and_go_on(connection)
 
     def _authors_of(self, connection: Connection, source: str) -> Authors:
         if source not in self._authors:
@@ -115,7 +155,7 @@ class PostStaging:
             )
             for post_id, p in zip(ids, posts, strict=True)
         ]  # fmt: skip
-        imports.stage_posts(connection, rows)
+        self._insert(connection, rows)
         self._tag(connection, [(threads[p.thread_id], p) for p in posts if p.drugs])
         for post in posts:
             if post.title_length or post.subject:

@@ -15,7 +15,7 @@ from neat.workflows.erasure.post_removal import discard_derived, remove_posts
 from neat.workflows.imports.settling import settle_posts, settle_titles
 from neat.workflows.project import Project
 
-STEP = 1000  # posts or threads
+STEP = 400  # posts or threads
 
 
 def finish_imports(project: Project, *, apart_from: int = 0) -> None:

@@ -3,17 +3,22 @@
 import collections
 import itertools
 import shutil
+import sqlite3
+from contextlib import closing, suppress
 
 import pytest
 
+from db import database
 from neat.errors import NeatError
 from neat.workflows.annotating import answer_post
 from neat.workflows.importing import import_files
 from neat.workflows.importing_history import list_imports, undo_effect, undo_import
 from neat.workflows.importing_preview import preview_import
+from neat.workflows.imports import posts as staging
 from neat.workflows.imports import unfinished
 from neat.workflows.labels import current_answers
 from neat.workflows.posts import find_post, load_posts, tagged_drugs
+from neat.workflows.queue import QueueOptions, next_work
 from neat.workflows.selection import PostFilter, select_posts
 from neat.workflows.status import project_status
 from neat.workflows.storage.post_index import post_index
@@ -209,6 +214,31 @@ def test_labelling_goes_on_during_an_undo_and_a_stopped_one_is_finished(project,
     undo_import(project, 2)
     assert [past.id for past in list_imports(project)] == [1]
     assert len(current_answers(project)) == 1
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_an_import_takes_turns_with_somebody_who_labels(project, load, monkeypatch, stopped):
+    load(numbered(0, 1))
+    next_work(project, QueueOptions())
+    seen = []
+
+    def in_the_pause():
+        with closing(sqlite3.connect(project.store.path, timeout=0)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            seen.append(other.execute("SELECT count(*) FROM posts").fetchone()[0])
+        if stopped and len(seen) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(staging, "POSTS_WHILE_LABELLING", 2)
+    monkeypatch.setattr(database, "let_others_write", in_the_pause)
+    with suppress(KeyboardInterrupt):
+        load(numbered(1, 7))
+    assert seen == ([3, 5] if stopped else [3, 5, 7])
+    assert len(select_posts(project, PostFilter("post"))) == (1 if stopped else 7)
+    with project.store.write() as connection:
+        connection.exec_driver_sql(
+            "INSERT INTO post_search (post_search, rank) VALUES ('integrity-check', 1)"
+        )
 
 
 def test_an_import_that_fills_the_disk_gives_its_space_back(project, load, monkeypatch):
