@@ -16,6 +16,7 @@ _TARGETS = (
     .where(is_published(targets))
     .order_by(targets.c.id)
 )
+_ANNOTATOR = sa.select(annotators.c.id).where(annotators.c.name == sa.bindparam("name"))
 
 
 def target_rows(connection: sa.Connection) -> Sequence[Any]:
@@ -32,7 +33,8 @@ def id_for_name(connection: sa.Connection, table: sa.Table, name: str, **values:
 
 
 def annotator_id(connection: sa.Connection, name: str) -> int:
-    return id_for_name(connection, annotators, name)
+    known = connection.scalar(_ANNOTATOR, {"name": name})
+    return known or id_for_name(connection, annotators, name)
 
 
 def annotator_names(connection: sa.Connection) -> dict[int, str]:

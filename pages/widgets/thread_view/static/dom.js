@@ -41,8 +41,10 @@ export function keyButton(key, label, onclick, attributes = {}) {
   return h("button.key", all, hint, h("span", {}, label));
 }
 
+const NUMBER = new Intl.NumberFormat("en");
+
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${NUMBER.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });

@@ -108,7 +108,8 @@ export class SpanTools {
   }
 
   #followSelection() {
-    if ((selectedText()?.text ?? null) !== this.#shownFor) this.show();
+    const selected = selectedText();
+    if ((selected?.text ?? null) !== this.#shownFor) this.show(selected);
   }
 
   /** A span gets the concept that its button showed, and none if it showed none. */
@@ -247,9 +248,10 @@ export class SpanTools {
     this.show();
   }
 
-  show() {
+  /** Asking for the selection makes the browser lay the page out, so it asks only if there was one. */
+  show(selected = this.#shownFor && selectedText()) {
     const { view, post } = this.#desk;
-    const [selected, span, suggestion] = [selectedText(), this.#span, this.#suggestion];
+    const [span, suggestion] = [this.#span, this.#suggestion];
     this.#shownFor = selected?.text ?? null;
     for (const element of view.element.querySelectorAll(".pointed"))
       element.classList.remove("pointed");
