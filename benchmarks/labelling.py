@@ -16,8 +16,9 @@ import sqlite3
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +62,9 @@ WATCH = f"""() => {{
 }}"""
 
 
-def key_presses(page: Page, scratch: Path, posts: int, pause: float) -> tuple[np.ndarray, ...]:
+def key_presses(
+    page: Page, scratch: Path, posts: Iterable[int], pause: float
+) -> tuple[np.ndarray, ...]:
     """The milliseconds of each answer, and those of the floor after it."""
 
     def press(key: str) -> None:
@@ -72,7 +75,7 @@ def key_presses(page: Page, scratch: Path, posts: int, pause: float) -> tuple[np
     rng, commits = random.Random(0), []
     with closing(sqlite3.connect(scratch / "floor.db", isolation_level=None)) as connection:
         connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE answers (answer)")
-        for done in range(posts):
+        for done in posts:
             page.keyboard.press(rng.choice("ynn"))
             press(rng.choice("ynn"))
             page.wait_for_function(f"ours.length > {done}", polling=100)
@@ -90,14 +93,13 @@ def wait_for_scores(project: Project) -> None:
 
 
 @contextmanager
-def running(project: Project, command: str | None) -> Iterator[None]:
+def running(project: Project, command: str | None, posts: int) -> Iterator[Iterable[int]]:
+    """Yields the numbers of the answers to give, which end early if the command does."""
     if command is None:
-        yield
+        yield range(posts)
         return
     with subprocess.Popen([NEAT, f"--project={project.folder}", *shlex.split(command)]) as process:
-        time.sleep(5)
-        yield
-        print(f"neat {command}:", "ran throughout" if process.poll() is None else "ended early")
+        yield takewhile(lambda _: process.poll() is None, range(posts))
         process.terminate()
 
 
@@ -109,12 +111,13 @@ def measure(project: Project, scratch: Path, posts: int, pause: float, during: s
         page.set_default_timeout(120_000)
         page.goto(f"{server.url}/annotate")
         page.locator(".workbench[data-ready]").wait_for()
-        with running(project, during):
-            ours, bare = key_presses(page, scratch, posts, pause)
+        with running(project, during, posts) as numbers:
+            ours, bare = key_presses(page, scratch, numbers, pause)
+        server.stop()
     saved = project_status(project).labels - labels_before
     print(f"{len(post_index(project).ids):,} posts; {len(ours)} answered, {saved} labels stored")
     (median, p95), (bare_median, bare_p95) = (np.percentile(t, [50, 95]) for t in (ours, bare))
-    print(f"key to next post  median {median:5.1f} ms  p95 {p95:5.1f} ms")
+    print(f"key to next post  median {median:5.1f} ms  p95 {p95:5.1f} ms  most {ours.max():.0f} ms")
     print(f"floor             median {bare_median:5.1f} ms  p95 {bare_p95:5.1f} ms")
     print(f"{median / bare_median:.1f} times the floor")
 

@@ -173,6 +173,7 @@ def screens(forum: Path, folder: Path) -> None:
         for path, cold, *times in zip(paths, first, *warm, strict=True):
             report(path, statistics.median(times), f"first visit {cold * 1000:.0f} ms")
         print(f"web process: {megabytes(web, children=False):.0f} MB")
+        server.stop()
 
 
 def _visit(page: Page, path: str) -> float:

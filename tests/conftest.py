@@ -1,7 +1,9 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 from neat.workflows.project import open_project
@@ -43,8 +45,14 @@ def analysed_folder(tmp_path_factory):
     from neat.workflows.analysis import analyze
     from neat.workflows.imports.demo import create_demo
 
-    kept = os.environ.get("NEAT_TEST_FORUM")
-    opened = create_demo(kept or tmp_path_factory.mktemp("analysed"), posts=600)
-    analyze(opened)
-    opened.close()
-    return opened.folder
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent  # the workers share one analysis
+    folder = Path(os.environ.get("NEAT_TEST_FORUM") or run_folder / "analysed")
+    with FileLock(run_folder / "analysed.lock"):
+        if not (done := run_folder / "analysed.done").exists():
+            opened = create_demo(folder, posts=600)
+            analyze(opened)
+            opened.close()
+            done.touch()
+    return folder

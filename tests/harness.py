@@ -48,6 +48,11 @@ class Server:
             return connection.getresponse().status == 200
         return False
 
+    def stop(self) -> int:
+        """As a person would. Returns the exit status."""
+        self.process.terminate()
+        return self.process.wait(60)
+
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()

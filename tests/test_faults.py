@@ -42,6 +42,5 @@ def test_commands_at_once_beside_a_server(demo, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no request to terminate")
 def test_a_server_that_is_asked_to_stop_ends_cleanly(project, capfd):
     with Server(project.folder) as server:
-        server.process.terminate()
-        assert server.process.wait(60) == 0
+        assert server.stop() == 0
     assert "leaked" not in capfd.readouterr().err
