@@ -26,6 +26,7 @@ import psutil
 from playwright.sync_api import Page
 
 from neat.cli.main import main as neat_main
+from neat.text.mention_record import PostInContext
 from neat.workflows.drug_evidence import drug_evidence
 from neat.workflows.project import open_project
 from neat.workflows.reading import find_mentions
@@ -35,6 +36,7 @@ from neat.workflows.storage.post_index import post_index
 from pages.widgets.links import SCREENS
 from tests.harness import NEAT, Server, chromium, wait_until_drawn
 
+COPY_MARK = " Copy#"  # or the copies would count as one cross-posted text
 SEARCHES = {
     "a drug's name": PostFilter("metformin"),
     "a common word": PostFilter("pain"),
@@ -117,10 +119,17 @@ def _repeated(forum: Path, copies: int, folder: Path) -> Path:
         writer.writeheader()
         for copy in range(copies):
             writer.writerows(
-                row | {key: f"{row[key]}x{copy}" for key in ("thread_id", "post_id", "author")}
+                row
+                | {key: f"{row[key]}x{copy}" for key in ("thread_id", "post_id", "author")}
+                | {"text": f"{row['text']}{COPY_MARK}{copy}"}
                 for row in rows
             )
     return folder / forum.name
+
+
+def _unmarked(post: PostInContext) -> PostInContext:
+    texts = {name: getattr(post, name) for name in ("text", "opening", "parent")}
+    return post._replace(**{name: text.partition(COPY_MARK)[0] for name, text in texts.items()})
 
 
 def neat_reading_once() -> None:
@@ -128,6 +137,7 @@ def neat_reading_once() -> None:
     read_batch, known = find_mentions.read_batch, {}
 
     def remembering(setup, posts):
+        posts = {post_id: _unmarked(post) for post_id, post in posts.items()}
         new = {post: post_id for post_id, post in posts.items() if post not in known}
         readings = read_batch(setup, {post_id: post for post, post_id in new.items()})
         known.update((post, readings[post_id]) for post, post_id in new.items())

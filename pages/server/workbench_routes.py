@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import streamlit
 from pydantic import ConfigDict, ValidationError, validate_call
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
@@ -77,7 +78,15 @@ def frame_script(_: Request) -> Response:
     return FileResponse(file, headers={"Cache-Control": "no-cache"})
 
 
+def charts_script(_: Request) -> Response:
+    """Loads Streamlit's Plotly module, whose name changes with each release."""
+    modules = Path(streamlit.__file__).parent.glob("static/static/js/PlotlyChart.*.js")
+    imports = "".join(f'import "/static/js/{module.name}";' for module in modules)
+    return Response(imports, media_type="text/javascript", headers={"Cache-Control": "no-cache"})
+
+
 ROUTES = [
+    Route("/charts.js", charts_script),
     Route("/frame.js", frame_script),
     Mount("/widgets", Revalidated(packages=[("pages.widgets.thread_view", "static")])),
     *(workflow_route(name, workflow) for name, workflow in WORKFLOWS.items()),

@@ -2,6 +2,7 @@
 // opens at its top, and a view that somebody returns to opens where they left it.
 
 const RESTORE_MS = 2000; // parts of a screen arrive after its script has ended
+const PAUSE_MS = 1500;
 const app = document.querySelector('[data-testid="stApp"]');
 const main = () => document.querySelector('[data-testid="stMain"]');
 const heading = () => main()?.querySelector("h1")?.textContent;
@@ -10,6 +11,7 @@ const parameter = (name) => new URLSearchParams(location.search).get(name);
 const scrolled = new Map(); // how far down each address was left
 let acted = false; // since the address last changed
 let restoring = 0;
+let lastActive = performance.now();
 let shown = view();
 let arriving = null; // from a change of address until its screen is drawn: {back}
 
@@ -35,7 +37,7 @@ history.pushState = (state, title, address) => {
 addEventListener("popstate", (event) => leave(event.isTrusted));
 
 for (const name of ["pointerdown", "keydown", "click"])
-  addEventListener(name, () => ([acted, restoring] = [true, 0]), true);
+  addEventListener(name, () => ([acted, restoring, lastActive] = [true, 0, performance.now()]), true);
 addEventListener("wheel", () => (restoring = 0), { passive: true });
 // The menu starts a screen afresh.
 addEventListener("click", ({ target }) => {
@@ -63,8 +65,17 @@ new MutationObserver(() => {
   } else if ((another || turned) && !parameter("post")) main().scrollTop = 0;
 }).observe(app, { attributeFilter: ["data-test-script-state"] });
 
+// Plotly takes half a second to start, so that happens in a pause, unless somebody is labelling.
+const pauses = setInterval(() => {
+  const busy = app.dataset.testScriptState !== "notRunning" || document.querySelector(".neat");
+  if (busy) lastActive = performance.now();
+  if (performance.now() - lastActive < PAUSE_MS) return;
+  clearInterval(pauses);
+  import("/charts.js");
+}, PAUSE_MS / 5);
+
 function restore(top) {
-  const until = (restoring = performance.now() + RESTORE_MS);
+  const until = (restoring = performance.now() + (top && RESTORE_MS));
   const hold = () => {
     if (restoring !== until) return;
     main().scrollTop = top;
