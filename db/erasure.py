@@ -24,6 +24,7 @@ from db.schema.corpus import (
     sources,
     threads,
 )
+from db.schema.knowledge import signal_reviews
 
 
 def members_called(connection: sa.Connection, name: str, key: str) -> Sequence[int]:
@@ -84,7 +85,8 @@ def rename_threads(connection: sa.Connection, keys: Mapping[int, str]) -> None:
 
 def mask_own_writing(connection: sa.Connection, hide: Callable[[str], str]) -> None:
     """Mask what the team typed about other posts, and the names of imported files."""
-    for column in (notes.c.text, decisions.c.note, spans.c.concept, imports.c.description):
+    typed = notes.c.text, decisions.c.note, signal_reviews.c.note, spans.c.concept
+    for column in (*typed, imports.c.description):
         for text in connection.scalars(sa.select(column).where(column != "").distinct()).all():
             if (hidden := hide(text)) != text:
                 connection.execute(

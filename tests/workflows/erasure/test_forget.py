@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from db.evidence import add_review
 from neat.errors import ForbiddenError, NeatError
 from neat.workflows.analysis import analyze, is_analysed
 from neat.workflows.annotating import answer_post
@@ -70,6 +71,9 @@ def test_no_byte_of_the_member_is_left(forum, by):
     answer_post(forum, find_post(forum, "b").id, {"adr": "no"})
     mark(forum, "ann", "xylopost", "zorblaxing", "coping_helped", concept="zorblaxing")
     save_note(forum, post.id, "What are qwyjibos?")
+    with forum.store.write() as connection:
+        signal = {"drug": "metformin", "effect": "nausea", "members": 1, "reviewer": "ann"}
+        add_review(connection, **signal, verdict="dismissed", note=f'Only {NAME}: "{WORDS}"')
     forum.store.copy_to(forum.folder / "before-upgrade-from-0001.db")
     ModelStore(forum, "any").save({"words": ["zorblaxing"]}, {})
     save_result(forum, "evaluation", {"mistakes": [WORDS]})
