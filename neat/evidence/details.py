@@ -7,6 +7,8 @@ from collections.abc import Mapping
 _THOUSANDS = r"[1-9]\d{0,2}(?:,\d{3})+(?!\d)"
 _NUMBER = rf"{_THOUSANDS}|\d*\.\d+|\d+,\d+|\d+"
 _DOSE = re.compile(rf"(?<![\w.,/])({_NUMBER})[\s-]*([a-zµμ]*)")
+# Counts of pills, as in "2x500mg", "1/2 a" and "3 a day".
+_PILLS = re.compile(r"(?<![\w.,])(?:\d ?x(?=\d)|[13]/[234]\b|[1-4] (?:a|per)\b)")
 # A unit, and what a number is multiplied by to be in it.
 _UNITS = {
     word: unit
@@ -21,7 +23,7 @@ _UNITS = {
     for word in words.split()
 }
 _NO_AMOUNT = re.compile(
-    r"x$|kg|lb|pound|time|pill|tab|cap|shot|pen|inj|puff|drop|"
+    r"x$|kg|lb|pound|time|pill|tab|cap|shot|pen|inj|puff|drop|oz|"
     r"day|week|wk|month|year|hour|hr|(st|nd|rd|th)$"
 )
 _LARGEST_DOSE = 100_000  # a longer number is something else, such as a phone number
@@ -48,12 +50,14 @@ _COUNTS = {
             "two second couple",
             "three third few several",
             *("four fourth", "five fifth", "six sixth", "seven seventh", "eight eighth"),
-            *("nine ninth", "ten tenth", "eleven", "twelve"),
+            *("nine ninth", "ten tenth", "eleven", "twelve", "thirteen", "fourteen", "fifteen"),
+            *("sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
         ),
         start=1,
     )
     for word in words.split()
 }
+_COUNTS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 _PERIOD = re.compile(rf"(?<![a-z])({'|'.join(_DAYS)})(?:ute)?(s?)\b(?:\s*#?(\d+|[a-z]+))?")
 _AT_ONCE = re.compile(r"immediat|instant|right away|straight away|at once|overnight|next morning")
 _DOSE_CHANGE = re.compile(r"increas|upp(ed|ing)|rais|titrat|bump|(mov|went|go|step)\w* up|higher")
@@ -64,7 +68,8 @@ _START = re.compile(r"first|1st|start|beg[aiu]n|initial|early")
 def dose_of(words: str | None) -> str | None:
     """Such as "0.5 mg", or "0.5" where no unit is given. Of several amounts, the first."""
     amounts = []
-    for number, word in _DOSE.findall((words or "").casefold()):
+    text = re.sub(r"\b(\d+)k\b", r"\g<1>000", _PILLS.sub(" ", (words or "").casefold()))
+    for number, word in _DOSE.findall(text):
         amount = float(number.replace(",", "" if re.fullmatch(_THOUSANDS, number) else "."))
         unit, factor = _UNITS.get(word, ("", 1))
         if 0 < amount * factor <= _LARGEST_DOSE and (unit or not _NO_AMOUNT.match(word)):
@@ -92,8 +97,9 @@ def dose_order(label: str, drug: str) -> tuple[str, float]:
 
 def onset_of(words: str) -> str:
     """One of ONSETS. A time may be since the first dose or since the last: posts rarely say."""
-    text = words.casefold()
-    if (days := _days(text)) is not None:
+    text = words.casefold().replace("half a year", "6 months")
+    # "A week ago" is a date, and says nothing of the time since a dose.
+    if not re.search(r"\bago\b", text) and (days := _days(text)) is not None:
         return next(name for name, last in zip(ONSETS, _LAST_DAYS, strict=False) if days <= last)
     for pattern, name in ((_AT_ONCE, 0), (_DOSE_CHANGE, 5), (_START, 6), (_AFTER_A_DOSE, 7)):
         if pattern.search(text):
