@@ -53,8 +53,13 @@ def shares_note(check: Check | None) -> str:
         )
     if not check or not check.overall:
         return UNCHECKED
+    if not check.overall.takers.value:
+        return f"{UNCHECKED} The drug's check found no taker, so there are no corrected shares."
     if check.is_complete:
-        return f"Corrected shares come from a reading of all {counted(check.members, 'member')}."
+        return (
+            f"Corrected shares come from a reading of all {counted(check.members, 'member')}. "
+            "The model's own shares can be off in both directions."
+        )
     return (
         f"Corrected shares rest on a check of {check.checked:,} of {check.members:,} members, and "
         "their intervals include the model's errors. The model's own shares can be off in both "

@@ -71,6 +71,14 @@ def test_checking_everything_gives_the_true_figures_everywhere(small, tmp_path):
     assert "All were read" in html
 
 
+def test_a_check_that_finds_no_taker_does_not_vouch_for_the_models_shares(project, tmp_path):
+    start_check(add_members(project, ["right"]), DRUG)
+    save_answer(project, DRUG, next_member(project, DRUG).member.id, takes=False)
+    write_report(project, DRUG, tmp_path / "report.html")
+    html = (tmp_path / "report.html").read_text("utf-8")
+    assert "found no taker" in html and "Corrected shares come from" not in html
+
+
 def test_members_whom_the_reader_overlooked_can_be_drawn(project):
     def post(thread, text, **fields):
         return {"thread_id": thread, "text": text, **fields}
