@@ -249,8 +249,11 @@ class KnownPosts:
     ) -> Match | None:
         """The post that version 0.1 made of this row. It recognised fewer columns, so it made up
         another id, and its text may be only the title or one of several columns."""
-        if taken or not self._unfingerprinted:
+        if not self._unfingerprinted:
             return None
+        if taken:  # of a chat, it took the shown name for the author and markup for the text
+            same_second = taken.created_at == post.created_at and (post.created_at or 0) % 86400
+            return Match(post, taken, Text.CORRECTED) if same_second else None
         if self._by_opening is None:
             self._by_opening = defaultdict(deque)
             for batch in self._unfingerprinted:

@@ -319,3 +319,9 @@ def test_a_post_of_which_the_first_version_kept_only_the_title_gains_its_text(pr
     assert sorted(texts(project)) == ["Another post\n\nThanks", "Rash\n\nIt itches", "Thanks"]
     (answer,) = current_answers(project)
     assert load_posts(project, [answer.post_id])[0].text == "Rash\n\nIt itches"
+
+
+def test_a_chat_message_that_the_first_version_misread_is_corrected(project, load):
+    as_by_first_version(project, {"text": "['Got ', 'it']", "author": "Al", "created_at": 90})
+    load(f"id,author,created_at,text\nx,u1,,Hi\n{0:016x},u2,1970-01-01T00:01:30,Got it\n")
+    assert sorted(texts(project)) == ["Got it", "Hi"]
