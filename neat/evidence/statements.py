@@ -99,14 +99,15 @@ def what_is_said(
             elif kind:
                 suspects = [mention.drug] if mention.drug else drugs
                 found += [(Topic(kind, drug, effect), mention.probability) for drug in suspects]
-    brands = {}
+    brands, blamed = {}, set(reports)
     for drug in {topic.drug for topic, _ in found}:
         taken = [exposure for exposure in exposures if exposure.drug == drug]
         names = [name for named, name in written if named == drug]
         brands[drug] = brand = _one_brand(drug, names, taken, vocabulary)
         if taken or reports[drug]:
             left_for = {m.effect for m in mentions if m.drug == drug and m.concept in _LEAVING}
-            found += _case(drug, brand, taken, reports[drug], left_for, denied=denied)
+            stopped = _stopped(drug, taken, blamed, denied=denied)
+            found += _case(drug, brand, taken, reports[drug], left_for, stopped=stopped)
     topics: dict[Topic, float | None] = {}
     for topic, probability in found:
         topics[topic] = max(topics.get(topic) or 0, probability or 0) or None
@@ -137,6 +138,17 @@ def coded_strategy(mention: Mention) -> str:
     return own_words or mention.concept or UNCODED
 
 
+def _stopped(
+    drug: str, taken: Sequence[Exposure], blamed: set[str | None], *, denied: bool
+) -> bool:
+    """Whether the writer stopped the drug for a side effect. The post reports some of `blamed`."""
+    stops = [exposure for exposure in taken if exposure.stopped]
+    if drug in blamed:
+        return bool(stops)
+    # In "on A and B, since I could not tolerate C" the built-in reader takes all three for stopped.
+    return not denied and any(stop.probability is None or not blamed for stop in stops)
+
+
 def _case(
     drug: str,
     brand: str | None,
@@ -144,13 +156,12 @@ def _case(
     reports: Sequence[Mention],
     left_for: set[str | None],
     *,
-    denied: bool,
+    stopped: bool,
 ) -> Iterator[tuple[Topic, float | None]]:
     """The writer takes the drug: they say so, or they report an effect of it."""
     for probability in (*(e.probability for e in taken), *(r.probability for r in reports)):
         yield Topic(Kind.TAKES, drug), probability
     doses = [dose for exposure in taken if (dose := dose_of(exposure.dose))]
-    stopped = any(exposure.stopped for exposure in taken) and bool(reports or not denied)
     about_the_drug = {
         Kind.BRAND: [brand or ""],
         Kind.DOSE: doses,

@@ -35,7 +35,7 @@ from neat.workflows.storage.post_index import post_index
 
 STEP = "Counting reports"
 # Raise it with any change to what a post adds to the counts.
-RULES_VERSION = 2
+RULES_VERSION = 3
 # A view counts this many changed posts itself, in a few seconds. More wait for the analysis.
 MOST_FOR_A_VIEW = 30_000
 
@@ -184,18 +184,21 @@ def _checksum(row: Any, tags: dict[int, list[tuple[str, str]]]) -> int:
     return zlib.crc32(ascii((row[1:7], tags.get(row[1]))).encode())
 
 
-def denied_posts(project: Project) -> set[int]:
-    """The posts whose settled label says that they report no side effect.
+def side_effect_answers(project: Project) -> dict[int, bool]:
+    """By post, the settled answer to whether it reports a side effect.
 
     Retiring the target ends the labelling, not what people have said.
     """
+    for target in list_targets(project, retired=True):
+        if target.built_in == "adr":
+            labels = training_labels(project, target.id)
+            return dict(zip(labels.post_ids.tolist(), labels.positive.tolist(), strict=True))
+    return {}
 
+
+def denied_posts(project: Project) -> set[int]:
     def read() -> set[int]:
-        for target in list_targets(project, retired=True):
-            if target.built_in == "adr":
-                labels = training_labels(project, target.id)
-                return set(labels.post_ids[~labels.positive].tolist())
-        return set()
+        return {post_id for post_id, yes in side_effect_answers(project).items() if not yes}
 
     return project.memory.get("denied posts", label_revision(project), read)
 

@@ -11,9 +11,8 @@ from neat.text.mention_record import Reading
 from neat.text.span_scores import Tally, exact_tally, overlap_tally
 from neat.text.vocabulary import Vocabulary
 from neat.workflows.checks.stored import existing_check
-from neat.workflows.evidence.counting import denied_posts
+from neat.workflows.evidence.counting import denied_posts, side_effect_answers
 from neat.workflows.knowledge import project_vocabulary
-from neat.workflows.labels import list_targets, training_labels
 from neat.workflows.project import Project
 from neat.workflows.reading.span_marks import TeamSpans
 
@@ -31,7 +30,7 @@ def team_cases(project: Project) -> dict[str, list[Case]]:
     marked |= TeamSpans(project).effect_spans()
     cases = {
         "Marked posts": [_marked(*each) for each in marked.items()] if any(marked.values()) else [],
-        "Answered posts": [_answered(*each) for each in _answers(project).items()],
+        "Answered posts": [_answered(*each) for each in side_effect_answers(project).items()],
         "Checked members": list(_checked_members(project)),
     }
     return {title: of_kind for title, of_kind in cases.items() if of_kind}
@@ -83,12 +82,3 @@ def _member_tallies(
 
 def _yes_or_no(found: bool, true: bool) -> Tally:
     return Tally(found, found and true, true, found and true)
-
-
-def _answers(project: Project) -> dict[int, bool]:
-    """The settled answers to whether a post reports a side effect."""
-    target = next((t for t in list_targets(project, retired=True) if t.built_in == "adr"), None)
-    if target is None:
-        return {}
-    labels = training_labels(project, target.id)
-    return dict(zip(labels.post_ids.tolist(), labels.positive.tolist(), strict=True))

@@ -73,6 +73,12 @@ def test_the_rest_of_the_case(study):
     assert (ginger.name, ginger.members, ginger.used, ginger.helped) == ("ginger", 2, 1, 1)
 
 
+def test_a_stop_goes_with_the_drug_that_the_post_blames(project):
+    stops = takes("metformin", stopped=True), takes("glipizide", stopped=True)
+    add_read_posts(project, ("a", *stops, report(UNSPECIFIC, "metformin")), ("b", stops[0]))
+    assert [drug_evidence(project, drug).stopped for drug in ("metformin", "glipizide")] == [2, 0]
+
+
 @pytest.mark.parametrize("filters", [{}, {"board": "weight"}, {"brand": "ozempic"}])
 def test_every_number_has_its_posts(study, filters):
     cohort = find_cohort(study, "semaglutide", **filters)
