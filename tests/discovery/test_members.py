@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neat.discovery.members.clusters import describe_clusters
+from neat.discovery.members.clusters import describe_clusters, nameable_clusters
 from neat.discovery.members.credibility import Claim, rate_members, wordings
 from neat.discovery.members.planted import planted_test
 
@@ -88,3 +88,10 @@ def test_a_cluster_is_named_only_after_what_enough_of_its_members_have():
     found = describe_clusters(clusters, takers, {"cramps": range(1, 9), "rash": [41, 42]})
     assert [cluster.name for cluster in found] == ["Statin: cramps", "SSRI"]
     assert found[0].takes == [("statin", 40, 0)]
+
+
+def test_a_cluster_that_stood_out_only_against_a_dissolved_one_is_dissolved_too():
+    clusters = np.repeat([0, 1, 2, 3, 4], [1, 40, 40, 40, 200])
+    takers = {"metformin": range(1, 121), "statin": range(1, 41), "SSRI": range(41, 81)}
+    assert [cluster.number for cluster in describe_clusters(clusters, takers, {})] == [1, 2, 3]
+    assert nameable_clusters(clusters, takers, {}) == [1, 2]

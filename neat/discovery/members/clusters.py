@@ -52,6 +52,20 @@ def describe_clusters(
     return described
 
 
+def nameable_clusters(
+    clusters: np.ndarray,
+    takers: Mapping[str, Iterable[int]],
+    reporters: Mapping[str, Iterable[int]],
+) -> list[int]:
+    """The clusters that keep a name once those without one are dissolved.
+
+    A dissolved cluster no longer counts as "elsewhere", which can cost another its name.
+    """
+    named = [cluster.number for cluster in describe_clusters(clusters, takers, reporters)]
+    left = np.where(np.isin(clusters, named), clusters, 0)
+    return named if np.array_equal(left, clusters) else nameable_clusters(left, takers, reporters)
+
+
 def _names(traits: Sequence[Trait], fewest: float) -> str:
     return ", ".join([trait.name for trait in traits if trait.members >= fewest][:NAMES])
 

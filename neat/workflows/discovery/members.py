@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from db import discovery as queries
-from neat.discovery.members.clusters import LEAST_SILHOUETTE, describe_clusters
+from neat.discovery.members.clusters import LEAST_SILHOUETTE, describe_clusters, nameable_clusters
 from neat.discovery.members.credibility import Claim, rate_members, wordings
 from neat.discovery.members.expertise import CLUSTER_COUNTS, Expertise, MemberExperience
 from neat.discovery.threads import posts_of
@@ -97,8 +97,7 @@ def _cluster(
     clusters = np.zeros(size, dtype=np.int64)
     if expertise.silhouettes.max(initial=0) >= LEAST_SILHOUETTE:
         clusters[experience.members] = expertise.clusters(experience.counts)
-    # A cluster that cannot be named is dissolved, and no longer counts as "elsewhere".
-    named = [cluster.number for cluster in describe_clusters(clusters, takers, reporters)]
+    named = nameable_clusters(clusters, takers, reporters)
     numbers = np.zeros(CLUSTER_COUNTS.stop, dtype=np.int64)
     numbers[named] = np.arange(1, len(named) + 1) if len(named) > 1 else 0
     clusters = numbers[clusters]
