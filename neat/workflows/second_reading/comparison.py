@@ -116,7 +116,8 @@ def _on_samples(project: Project, readers: Sequence[SecondReader]) -> Iterator[R
         }
         for reader in readers
     }
-    return _side_by_side(SAMPLES, cases, read_batch(reader_setup(project), posts), second)
+    shared = {name: posts[name] for readings in second.values() for name in readings}
+    return _side_by_side(SAMPLES, cases, read_batch(reader_setup(project), shared or posts), second)
 
 
 def _on_own_posts(
