@@ -6,8 +6,8 @@ from neat.annotation.strategies import Strategy
 from neat.workflows.labels import list_targets
 from neat.workflows.project import Project
 from neat.workflows.queue import QueueOptions
-from neat.workflows.storage.post_index import post_index
-from pages.widgets.links import link, number_in_url
+from pages.widgets.first_steps import has_posts
+from pages.widgets.links import number_in_url
 from pages.widgets.search.filter_bar import in_url, show_filters
 from pages.widgets.search.post_filter import filter_from_url
 from pages.widgets.session import current_project
@@ -24,13 +24,12 @@ STRATEGIES = {
 
 def render() -> None:
     project = current_project()
-    if not len(post_index(project).ids):
-        st.title("Annotate")
-        st.info("There are no posts to label yet.")
-        return link("data", "Import a forum", icon=":material/upload:")
+    header = st.container(horizontal=True, vertical_alignment="center")
+    header.title("Annotate", width="content")
+    if not has_posts(project):
+        return None
     titles = {target.name: target.title for target in list_targets(project)}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Annotate", width="content")
+    with header:
         strategy = view_switch(STRATEGIES, name="queue", label="Which posts come first")
         options = _options_in_url(strategy, titles)
         _what_to_find(options, titles)

@@ -49,6 +49,8 @@ def render() -> None:
         "members take, and the side effects that set it apart."
     )
     views = {"Groups": _groups, "Attention": _attention, "How they were found": _method}
+    if not found["by_network"]:  # only the paper's networks give each cluster its own attention
+        del views["Attention"]
     return show_open_tab(views, project, found)
 
 
@@ -75,8 +77,8 @@ def _groups(project: Project, found: dict[str, Any]) -> None:
         placed = int((table.cluster > 0).sum())
         sample = f" A random {MOST_POINTS:,} are drawn." * (placed > MOST_POINTS)
         st.caption(
-            f"{counted(placed, 'member')} are in a cluster, of {found['candidates']:,} who tell "
-            f"of a drug.{sample} Points are nudged apart; click one to open that member. Two "
+            f"{counted(placed, 'member')} are in a cluster, of {found['candidates']:,} who could "
+            f"be compared.{sample} Points are nudged apart; click one to open that member. Two "
             "dimensions hold "
             f"{sum(found['explained'][:2]):.0%} of the variation, so separate groups can overlap."
         )
@@ -155,17 +157,13 @@ def _attention(project: Project, found: dict[str, Any]) -> None:
     posts = {post.id: post for post in load_posts(project, examples)}
     if not posts:
         st.info(
-            "In the paper, each cluster has its own attention. That did not help the default "
-            "model, so it has one for everybody. Train cnn-neat to see how clusters read a post."
-            if not found["by_network"]
-            else "This takes a short post that reports side effects."
+            "To compare how the clusters read, NEAT needs a short post that reports a side effect."
         )
-        link("models", "See the models", tab="Side-effect discovery")
         return
     chosen = number_in_url("post") or 0
     post = posts.get(chosen) or next(iter(posts.values()))
     st.selectbox(
-        "ThreadPost",
+        "Post",
         list(posts),
         format_func=lambda n: posts[n].text[:90],
         **in_url("post", post.id),

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.widgets.data.export_panel import render_exports, render_safekeeping
 from pages.widgets.data.import_history import render_history
 from pages.widgets.data.import_upload import render_upload
+from pages.widgets.tabs import tabs_in_url
 
 TABS = {
     "Import": render_upload,
@@ -16,8 +17,7 @@ TABS = {
 
 def render() -> None:
     st.title("Data")
-    tabs = st.tabs(list(TABS), key="tab", bind="query-params")
-    for tab, render_tab in zip(tabs, TABS.values(), strict=True):
+    for tab, render_tab in zip(tabs_in_url(TABS, "tab"), TABS.values(), strict=True):
         # The upload is always drawn, because Streamlit drops the files of a hidden uploader.
         if tab.open or render_tab is render_upload:
             with tab:

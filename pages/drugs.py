@@ -49,9 +49,8 @@ def render() -> None:
 
 def _header(project: Project, cohort: Cohort | None) -> None:
     def choose(drug: str | None) -> None:
-        set_in_url(
-            drug=drug, brand=None, only=None, other=None, **cohorts.no_filters(cohorts.OTHER)
-        )
+        of_the_last_drug = dict.fromkeys(["brand", "only", "other", "checking"])
+        set_in_url(drug=drug, **of_the_last_drug, **cohorts.no_filters(cohorts.OTHER))
 
     drug = cohort.name if cohort and cohort.drugs else None
     options = cohorts.drug_options(project)

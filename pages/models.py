@@ -8,6 +8,7 @@ from neat.workflows.project import Project
 from neat.workflows.relevance_report import ModelSummary, model_history
 from neat.workflows.status import is_synthetic
 from pages.widgets.discovery.panel import render_discovery
+from pages.widgets.first_steps import has_posts
 from pages.widgets.links import link
 from pages.widgets.models import accuracy as relevance_accuracy
 from pages.widgets.models import history as relevance_history
@@ -18,6 +19,7 @@ from pages.widgets.search.filter_bar import in_url
 from pages.widgets.session import current_project
 from pages.widgets.tabs import show_open_tab
 from pages.widgets.text import literal
+from pages.widgets.view_switch import view_switch
 
 VIEWS = (
     "Accuracy",
@@ -33,6 +35,8 @@ VIEWS = (
 def render() -> None:
     project = current_project()
     st.title("Models")
+    if not has_posts(project):
+        return
     views = {
         "Post classifiers": lambda: _classifiers(project),
         "Side-effect discovery": render_discovery,
@@ -45,15 +49,7 @@ def _classifiers(project: Project) -> None:
     targets = {target.name: target for target in list_targets(project)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = _question(targets)
-        view = st.segmented_control(
-            "View",
-            VIEWS,
-            default=VIEWS[0],
-            required=True,
-            key="view",
-            bind="query-params",
-            label_visibility="collapsed",
-        )
+        view = view_switch({title: title for title in VIEWS})
     history = model_history(project, name)
     current = next((model for model in history if model.current), None)
     if current is None:
@@ -79,19 +75,19 @@ def _question(targets: dict[str, Target]) -> str:
     return name
 
 
-def _view(project: Project, target: Target, view: str | None, history: list[ModelSummary]) -> None:
+def _view(project: Project, target: Target, view: str, history: list[ModelSummary]) -> None:
+    current = next(model for model in history if model.current)
     match view:
         case "Threshold":
             relevance_accuracy.show_threshold(project, target)
         case "Likely mistakes":
             relevance_accuracy.show_mistakes(project, target)
         case "Learning curve":
-            current = next(model for model in history if model.current)
             relevance_history.show_learning_curve(project, target, current)
         case "History":
             relevance_history.show_history(project, target, history)
         case "Compare":
-            relevance_training.show_comparison(project, target)
+            relevance_training.show_comparison(project, target, current)
         case "Threads":
             render_paper_figures(project, target.name)
         case _:
@@ -100,8 +96,7 @@ def _view(project: Project, target: Target, view: str | None, history: list[Mode
 
 def _no_model(target: Target) -> None:
     if target.built_in:
-        st.info("There is no model yet. One is trained as soon as the project has posts.")
-        link("data", "Import a forum", icon=":material/upload:")
+        st.info("The first model is being trained. Come back in a moment.")
     else:
         st.info("This question gets a model as soon as it has one yes and one no.")
         link("annotate", "Label posts", icon=":material/edit_note:")

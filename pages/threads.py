@@ -15,6 +15,7 @@ from neat.workflows.selection import PostFilter, filter_target
 from neat.workflows.similar import not_yet_embedded, search_by_meaning, similar_posts
 from neat.workflows.storage.post_index import post_index
 from pages.widgets.discovery.thread import show_findings
+from pages.widgets.first_steps import has_posts
 from pages.widgets.links import link, number_in_url
 from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.search.filter_bar import in_url, set_in_url, show_filters
@@ -33,9 +34,8 @@ def render() -> None:
     if (thread_id := _thread_in_url(project)) is not None:
         return _thread(project, thread_id, wanted)
     st.title("Threads")
-    if not len(post_index(project).ids):
-        st.info("There are no posts yet.")
-        return link("data", "Import a forum", icon=":material/upload:")
+    if not has_posts(project):
+        return None
     by_meaning = st.query_params.get("meaning") == "true"
     show_filters(project, wanted, by_meaning=by_meaning)
     if (post_id := number_in_url("like")) is not None:

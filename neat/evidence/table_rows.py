@@ -154,10 +154,14 @@ def subgroup_rows(title: str, groups: Iterable[Subgroup]) -> list[Row]:
             title: row.name,
             "Takers": row.takers,
             "Reporting": row.reporting,
-            SHARE: percent(row.share) if row.takers >= FEWEST_TAKERS else "Too few takers",
+            SHARE: _share_of_takers(row),
         }
         for row in groups
     ]
+
+
+def _share_of_takers(group: Subgroup | Period) -> str | None:
+    return percent(group.share) if group.takers >= FEWEST_TAKERS else "Too few takers"
 
 
 def onset_rows(onsets: Sequence[Onset]) -> list[Row]:
@@ -248,7 +252,7 @@ def period_rows(periods: Iterable[Period]) -> list[Row]:
             "Discussing": row.discussing,
             "Takers": row.takers,
             "Reporting": row.reporting,
-            SHARE: percent(row.share),
+            SHARE: _share_of_takers(row),
         }
         for row in periods
     ]

@@ -52,6 +52,13 @@ def has_check(project: Project, drug: str) -> bool:
     return latest_check(project, find_drug(project, drug)) is not None
 
 
+def checked_drugs(project: Project) -> list[str]:
+    """The drugs that have a check, finished or not. The one started last comes first."""
+    with project.store.read() as connection:
+        drugs = dict.fromkeys(row.drug for row in reversed(queries.check_rows(connection)))
+    return [drug for drug in drugs if _is_known(project, drug)]
+
+
 def members_to_draw(project: Project, drug: str) -> int:
     """How many members a check that started now would draw from."""
     tally = Tally(project, find_cohort(project, drug))
@@ -151,6 +158,14 @@ def checks_needed(project: Project, drug: str, effect: str, width: float) -> int
     if effect not in sample.effects:
         raise NeatError(f"Neither the model nor the check found {effect} in these members' posts.")
     return sample.checks_for(effect, width) - len(check.counted)
+
+
+def _is_known(project: Project, drug: str) -> bool:
+    """A checked drug may since have been taken out of the vocabulary, or merged with another."""
+    try:
+        return find_drug(project, drug) == drug
+    except NeatError:
+        return False
 
 
 def _refuse_bad_plan(size: int | None, people: int | None) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from neat.workflows.project import OWNER
 from neat.workflows.status import is_synthetic
-from pages.widgets.links import SCREENS, link, page
+from pages.widgets.links import SCREENS, page
 from pages.widgets.session import current_project, end_session
 from pages.widgets.text import literal
 
@@ -46,4 +46,4 @@ def _menu(names: list[str]) -> None:
             if section:
                 st.caption(section)
             for name in members:
-                link(name, SCREENS[name].title)
+                st.page_link(page(name), icon=f":material/{SCREENS[name].icon}:")

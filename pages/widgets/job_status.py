@@ -5,8 +5,9 @@ from typing import Any
 import streamlit as st
 
 from neat.progress import duration
+from neat.workflows import analysis
 from neat.workflows.jobs.control import Job, cancel_job, get_job, latest_job, start_job
-from neat.workflows.project import Role
+from neat.workflows.project import Project, Role
 from pages.widgets.session import current_project
 from pages.widgets.text import literal, show_error
 
@@ -28,17 +29,25 @@ def job_button(
 def show_job(job: Job | None) -> None:
     """Live progress or the error. The page reruns when the job ends."""
     if job and job.state == "running":
-        _watch(job.id)
+        _watch(job.id, job.step)
     elif job and job.state == "failed":
         show_error(f"{job.title} failed. {job.error}")
 
 
+def needs_attention(project: Project, task: str) -> bool:
+    """Whether `show_job` has progress or an error to show, which nothing should fold away."""
+    job = latest_job(project, task)
+    return job is not None and job.state in ("running", "failed")
+
+
 @st.fragment(run_every=1)
-def _watch(job_id: int) -> None:
+def _watch(job_id: int, step: str) -> None:
     project = current_project()
     job = get_job(project, job_id)
     if job is None or job.state != "running":
         st.rerun()
+    if job.task == analysis.TASK and job.step != step:
+        st.rerun()  # the counts are ready long before the last post is embedded
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(min(1.0, job.done / job.total) if job.total else 0.0, literal(_describe(job)))
         mine = job.actor == project.actor.name or project.actor.may_act_as(Role.ADMIN)

@@ -61,12 +61,20 @@ def link(name: str, label: str, /, *, icon: str | None = None, **parameters: Any
     It has the screen's icon unless another is given; "" means none.
     """
     icon = f":material/{SCREENS[name].icon}:" if icon is None else icon
-    st.page_link(page(name), label=label, icon=icon or None, query_params=_parameters(parameters))
+    st.page_link(
+        page(name), label=f":blue[{label}]", icon=icon or None, query_params=_parameters(parameters)
+    )
 
 
 def go_to(name: str, /, **parameters: Any) -> None:
     """Change screen from a script, as after a click on a table's row. Back undoes it."""
     st.switch_page(page(name), query_params=_parameters(parameters))
+
+
+def next_step(name: str, label: str, /, *, icon: str | None = None, **parameters: Any) -> None:
+    """A prominent button to the screen on which the work goes on. `label` is Markdown."""
+    if st.button(label, type="primary", icon=icon):
+        go_to(name, **parameters)
 
 
 def number_in_url(name: str) -> int | None:

@@ -90,9 +90,9 @@ def next_member(
     return Turn(shown, len(done), len(waiting), before[-1] if before else None)
 
 
-def members_waiting(project: Project, drug: str) -> int:
-    """For the acting person."""
-    return len(existing_check(project, drug).open_for(project.actor.name))
+def members_waiting(project: Project, drug: str, *, ruling: bool = False) -> int:
+    """For the acting person, or with `ruling` for a ruling."""
+    return len(existing_check(project, drug).open_for(project.actor.name, ruling=ruling))
 
 
 def save_answer(

@@ -20,8 +20,9 @@ from pages.widgets.data.import_choices import (
     general_choices,
 )
 from pages.widgets.data.import_preview import show_counts, show_notes, show_threads, with_controls
-from pages.widgets.job_status import job_button, show_job
-from pages.widgets.links import link
+from pages.widgets.first_steps import offer_analysis
+from pages.widgets.job_status import show_job
+from pages.widgets.links import link, next_step
 from pages.widgets.session import current_project
 from pages.widgets.text import literal, show_error, showing_errors
 
@@ -143,7 +144,9 @@ def _show_outcome(project: Project, job: Job) -> None:
         if summary.import_id not in (None, *(past.id for past in list_imports(project))):
             return  # it has been taken back
         st.success(f"Imported: {summary.describe()}.", icon=":material/check_circle:")
-        link("threads", "Read the threads", icon=":material/forum:")
-        if not analysis.is_analysed(project):
-            job_button("Analyse the forum", analysis.TITLE, analysis.TASK, primary=True)
+        if analysis.is_analysed(project):
+            next_step("home", "Go on to a drug and its report")
+        else:
+            offer_analysis()
+        link("threads", "Read the threads")
         st.divider()

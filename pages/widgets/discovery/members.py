@@ -11,9 +11,8 @@ from neat.workflows import analysis
 from neat.workflows.discovery_results import DiscoveryStatus, cluster_names
 from neat.workflows.member_ranking import MemberTable, in_order
 from neat.workflows.project import Project
-from neat.workflows.storage.post_index import post_index
 from pages.widgets.evidence.table import show_table
-from pages.widgets.job_status import job_button
+from pages.widgets.first_steps import has_posts, offer_analysis
 from pages.widgets.links import go_to, link
 from pages.widgets.pager import page_count, page_in_url, show_pager
 from pages.widgets.text import literal
@@ -26,15 +25,14 @@ FORMATS = {LEARNT: ".2f", IN_THREAD: ".0%"}
 
 def show_missing_model(project: Project, status: DiscoveryStatus) -> None:
     """Say why there are no results, and what to do about it."""
-    if not len(post_index(project).ids):
-        st.info("There are no posts yet.")
-        link("data", "Import a forum", icon=":material/upload:")
-    elif status.obstacle and analysis.is_analysed(project):
+    if not has_posts(project):
+        return
+    if status.obstacle and analysis.is_analysed(project):
         st.info(literal(status.obstacle))
         link("vocabulary", "Drugs and reference tables", icon=":material/dictionary:")
     else:
         st.info(literal(status.obstacle or "NEAT has not read this forum yet."))
-        job_button("Analyse", analysis.TITLE, analysis.TASK, primary=True)
+        offer_analysis()
 
 
 def members_on_page(table: MemberTable, ids: np.ndarray) -> np.ndarray:

@@ -9,16 +9,16 @@ from neat.discovery.evaluation.tables import TABLES
 from neat.discovery.highlights import WeightedSpan
 from neat.evidence.wording import counted
 from neat.workflows.discovery_results import DiscoveryStatus, discovery_status, latest_evaluation
-from neat.workflows.jobs.control import latest_job
 from neat.workflows.posts import load_posts
 from neat.workflows.project import Project, Role
 from neat.workflows.status import is_synthetic
 from pages.widgets.discovery.members import show_missing_model
 from pages.widgets.discovery.text import show_marked
-from pages.widgets.job_status import job_button
+from pages.widgets.job_status import job_button, needs_attention
 from pages.widgets.links import link
 from pages.widgets.session import current_project
 from pages.widgets.text import day, literal
+from pages.widgets.view_switch import view_switch
 
 TRAIN = "neat.workflows.train_discovery:train_discovery"
 DISCOVERY = "neat.workflows.evaluate_discovery:evaluate_discovery"
@@ -82,30 +82,25 @@ def render_discovery() -> None:
         show_missing_model(project, status)
         return
     _model_in_use(project, status)
-    title = st.segmented_control(
-        "Test",
-        list(EVALUATIONS),
-        default=next(iter(EVALUATIONS)),
-        required=True,
-        key="test",
-        bind="query-params",
-        label_visibility="collapsed",
-    )
+    title = view_switch({title: title for title in EVALUATIONS}, name="test", label="Test")
     _evaluation(project, title, EVALUATIONS[title])
 
 
 def _model_in_use(project: Project, status: DiscoveryStatus) -> None:
     st.markdown(
-        f"Expected side effects, attention and the learnt weights come from **{status.model}**. On "
+        f"Expected side effects, attention and the learnt weights come from the model "
+        f"**{status.model}**. On "
         f"{day(status.trained_at or 0)} it learned {counted(status.effects, 'effect')} of "
         f"{literal(status.reference)} from {counted(status.training_threads, 'thread')}. "
         + " ".join(status.notes)
     )
     if project.actor.may_act_as(Role.ADMIN):
-        training = (job := latest_job(project, TRAIN)) is not None and job.state != "done"
-        with st.expander("Train another model", expanded=training):
+        with st.expander("Train another model", needs_attention(project, TRAIN)):
             name = st.selectbox("Model", variants.TRAINABLE, width=260)
-            st.caption("The others are the paper's variants. They need a far larger forum.")
+            st.caption(
+                "The others are the paper's variants, which need a far larger forum. One with "
+                "cluster attention, such as cnn-neat, adds an Attention tab to Clusters."
+            )
             job_button("Train and use it", "Training NEAT", TRAIN, model=name)
 
 

@@ -1,12 +1,13 @@
 """The Check tab of the Drugs screen: start a check, read its members, and see what it found."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from neat.evidence.checks import wording
-from neat.evidence.checks.records import Check
+from neat.evidence.checks.records import FEWEST_CHECKED, Check
 from neat.evidence.records import DrugSummary
 from neat.evidence.table_rows import CORRECTED, with_meddra
 from neat.evidence.wording import capital, counted
@@ -16,14 +17,14 @@ from neat.workflows.knowledge import standard_terms
 from neat.workflows.project import Project, Role
 from pages.widgets.evidence.posts import show_backing
 from pages.widgets.evidence.table import show_table
-from pages.widgets.links import url
+from pages.widgets.links import link, url
 from pages.widgets.search.filter_bar import set_in_url
 from pages.widgets.text import literal, showing_errors
 from pages.widgets.thread_view.mount import show_check_desk
 
 TAB = "Check"
 READING, SETTLING = "members", "disagreements"  # values of the URL's `checking`
-COLUMN = 820
+COLUMN = 900
 PEOPLE = {1: "One person", 2: "Two people, blind"}
 TWO_PEOPLE = (
     "With two, each member counts once both have answered alike, or an admin has settled it. Each "
@@ -48,6 +49,21 @@ def show_check(project: Project, summary: DrugSummary) -> None:
     else:
         with st.container(width=COLUMN):
             _show_start(project, drug)
+
+
+def next_task(project: Project, drug: str, check: Check | None) -> tuple[str, str | None] | None:
+    """What the acting person can do for the check now: its name, and the URL's `checking`."""
+    if not project.actor.may_act_as(Role.ANNOTATOR):
+        return None
+    if check is None:
+        return f"Check {drug}", None
+    if check.outdated:
+        return "Update the check", None
+    if waiting := members_waiting(project, check.drug):
+        return f"Read {counted(waiting, 'member')}", READING
+    if check.disputed and project.actor.may_act_as(Role.ADMIN):
+        return f"Settle {counted(check.disputed, 'disagreement')}", SETTLING
+    return None
 
 
 def _button(label: str, action: Callable[[], Any], then: str | None = None, **look: Any) -> None:
@@ -75,7 +91,7 @@ def _show_start(project: Project, drug: str) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         first = members if small else checks.USUAL_SIZE
-        size = st.number_input("Members to read", 1, max(members, 1), first, 10, width=160)
+        size = _choose_size(first, max(members, 1))
         people = _choose_people(1)
     _button(
         "Check all members" if size == members else "Start a check",
@@ -83,6 +99,12 @@ def _show_start(project: Project, drug: str) -> None:
         READING,
         type="primary",
     )
+
+
+def _choose_size(now: int, members: int) -> int:
+    """A smaller sample than the least that is offered would give no figures."""
+    now = max(now, 1)
+    return st.number_input("Members to read", min(FEWEST_CHECKED, now), members, now, 10, width=160)
 
 
 def _choose_people(now: int) -> int:
@@ -113,9 +135,14 @@ def _show_state(project: Project, check: Check) -> None:
             st.button("Look over my answers", on_click=set_in_url, kwargs={"checking": READING})
         if check.disputed and project.actor.may_act_as(Role.ADMIN):
             label = f"Settle {counted(check.disputed, 'disagreement')}"
-            st.button(label, on_click=set_in_url, kwargs={"checking": SETTLING})
+            settle = partial(set_in_url, checking=SETTLING)
+            st.button(label, type="secondary" if waiting else "primary", on_click=settle)
     if not waiting and check.settled + check.disputed < check.size and check.people > 1:
         st.caption("The rest wait for a second person, signed in with an account of their own.")
+        if project.actor.may_act_as(Role.ADMIN):
+            link("team", "Invite a colleague")
+    elif check.disputed and not project.actor.may_act_as(Role.ADMIN):
+        st.caption("An admin settles the disagreements.")
 
 
 def _show_figures(project: Project, check: Check) -> None:
@@ -126,8 +153,6 @@ def _show_figures(project: Project, check: Check) -> None:
     show_table("The check's figures", wording.overall_rows(check), clickable=False)
     if not check.effects:
         return
-    if not check.is_complete and not check.outdated:
-        _show_planner(project, check)
     st.subheader("Corrected shares", anchor=False)
     st.caption(f"{'' if check.is_complete else wording.FEW_SEEN} Click a number to read its posts.")
 
@@ -138,6 +163,8 @@ def _show_figures(project: Project, check: Check) -> None:
     rows = with_meddra(wording.effect_rows(check.effects), standard_terms(project))
     bars = {CORRECTED: [row.corrected for row in check.effects]}
     show_table("Corrected shares", rows, destination, bars)
+    if not check.is_complete and not check.outdated:
+        _show_planner(project, check)
 
 
 def _show_planner(project: Project, check: Check) -> None:
@@ -170,7 +197,7 @@ def _show_settings(project: Project, check: Check) -> None:
         if not project.actor.may_act_as(Role.ANNOTATOR) or not check.members:
             return
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            size = st.number_input("Members to read", 1, check.members, check.size, 10, width=160)
+            size = _choose_size(check.size, check.members)
             people = _choose_people(check.people)
         with st.container(horizontal=True):
             _button(

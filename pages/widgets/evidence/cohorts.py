@@ -65,7 +65,6 @@ def show_drug_choice(label: str, options: dict[str, str], **keywords: Any) -> No
         format_func=lambda name: options.get(name, name),
         placeholder="Type a drug, a brand or a class",
         filter_mode="contains",
-        accept_new_options=True,
         width=300,
         **keywords,
     )

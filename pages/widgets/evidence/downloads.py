@@ -16,7 +16,9 @@ from neat.workflows.project import Project
 from pages.widgets.text import literal
 
 
-def download_button(label: str, file_name: str, write: Callable[[Path], object]) -> None:
+def download_button(
+    label: str, file_name: str, write: Callable[[Path], object], *, primary: bool = False
+) -> None:
     file_name = re.sub(r"[^A-Za-z0-9.]+", "-", file_name)[-150:].lstrip("-.")
 
     def content() -> bytes:
@@ -24,7 +26,14 @@ def download_button(label: str, file_name: str, write: Callable[[Path], object])
             write(Path(folder, file_name))
             return Path(folder, file_name).read_bytes()
 
-    st.download_button(label, content, file_name, icon=":material/download:", on_click="ignore")
+    st.download_button(
+        label,
+        content,
+        file_name,
+        icon=":material/download:",
+        on_click="ignore",
+        type="primary" if primary else "secondary",
+    )
 
 
 def show_drug_downloads(project: Project, cohort: Cohort, minimum: int, effect: str | None) -> None:
@@ -44,7 +53,7 @@ def show_drug_downloads(project: Project, cohort: Cohort, minimum: int, effect: 
         )
         name = cohort.label
         report = partial(drug_files.write_report, project, cohort, quotes=quotes, minimum=minimum)
-        download_button("Report (HTML)", f"{name}-report.html", report)
+        download_button("Report (HTML)", f"{name}-report.html", report, primary=True)
         download_button("Figures (SVG)", f"{name}-figures.zip", figures)
         tables = partial(
             drug_files.write_drug_tables,

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from neat.evidence.statements import Kind
-from neat.evidence.table_rows import SHARE, period_rows
+from neat.evidence.table_rows import FEWEST_TAKERS, SHARE, period_rows
 from neat.evidence.timeline import Period
 from pages.widgets.charts import BLUE, GREY, show_chart
 from pages.widgets.evidence.table import show_table
@@ -30,7 +30,7 @@ def show_periods(periods: list[Period], effect: str | None) -> None:
         set_in_url(**posts(*clicked))
         st.rerun()
     active = [period for period in periods if period.discussing]
-    shares = {SHARE: [period.share for period in active]}
+    shares = {SHARE: [each.share if each.takers >= FEWEST_TAKERS else None for each in active]}
     show_table(
         NAME, period_rows(active), lambda row, column: posts(active[row].name, column), shares
     )

@@ -7,9 +7,10 @@ from neat.workflows.jobs.control import latest_job, start_job
 from neat.workflows.knowledge import project_vocabulary
 from neat.workflows.project import Project, Role
 from neat.workflows.reference_download import PUBLIC_TABLES, TASK
-from neat.workflows.references import add_uploaded_reference, list_references, remove_reference
+from neat.workflows.references import add_reference, list_references, remove_reference
 from pages.widgets.job_status import show_job
-from pages.widgets.text import day, literal, showing_errors
+from pages.widgets.knowledge.upload_form import show_upload_form
+from pages.widgets.text import day, literal
 
 
 def show_references(project: Project) -> None:
@@ -21,7 +22,12 @@ def show_references(project: Project) -> None:
     _in_use(project, is_admin)
     if is_admin:
         _fetch(project)
-        _upload(project)
+        show_upload_form(
+            "Load a table from files",
+            "A CSV file with a drug and a side effect on each row, SIDER's files, "
+            "an OnSIDES archive or the People on Drugs table",
+            lambda path: add_reference(project, path).summary,
+        )
     else:
         st.caption("An admin can load or remove tables.")
 
@@ -67,18 +73,3 @@ def _fetch(project: Project) -> None:
         if column.button(f"Download {table.name}", icon=":material/download:", disabled=running):
             start_job(project, f"Fetching {table.name}", TASK, name=name)
             st.rerun()
-
-
-def _upload(project: Project) -> None:
-    st.subheader("Load a table from files")
-    with st.form("reference-upload", clear_on_submit=True, border=False):
-        files = st.file_uploader(
-            "A CSV file with a drug and a side effect on each row, SIDER's files, "
-            "an OnSIDES archive or the People on Drugs table",
-            accept_multiple_files=True,
-        )
-        if st.form_submit_button("Load") and files:
-            with showing_errors(), st.spinner("Reading the table"):
-                added = add_uploaded_reference(project, {f.name: f.getvalue() for f in files})
-                st.session_state["vocabulary-done"] = literal(added.summary)
-                st.rerun()

@@ -4,7 +4,8 @@ import streamlit as st
 
 from neat.workflows.knowledge import standard_terms
 from neat.workflows.project import Project, Role
-from neat.workflows.references import add_meddra, remove_meddra, uploaded
+from neat.workflows.references import add_meddra, remove_meddra
+from pages.widgets.knowledge.upload_form import show_upload_form
 from pages.widgets.text import literal, showing_errors
 
 
@@ -30,20 +31,9 @@ def show_standard_terms(project: Project) -> None:
                 with showing_errors():
                     remove_meddra(project)
                     st.rerun()
-    _upload(project)
-
-
-def _upload(project: Project) -> None:
-    st.subheader("Load a MedDRA release")
-    with st.form("meddra-upload", clear_on_submit=True, border=False):
-        files = st.file_uploader(
-            "`llt.asc`, `mdhier.asc` and `meddra_release.asc`, from the English release's folder "
-            "MedAscii. The terms are kept in the project and in its backups.",
-            accept_multiple_files=True,
-        )
-        if st.form_submit_button("Load") and files:
-            contents = {file.name: file.getvalue() for file in files}
-            with showing_errors(), st.spinner("Reading the release"), uploaded(contents) as path:
-                release = add_meddra(project, path).release
-                st.session_state["vocabulary-done"] = literal(f"Loaded {release}.")
-                st.rerun()
+    show_upload_form(
+        "Load a MedDRA release",
+        "`llt.asc`, `mdhier.asc` and `meddra_release.asc`, from the English release's folder "
+        "MedAscii. The terms are kept in the project and in its backups.",
+        lambda path: f"Loaded {add_meddra(project, path).release}.",
+    )

@@ -33,7 +33,7 @@ def show_labelled_posts(project: Project, target: Target, labels: HeldOut, *, ke
             verdict = (
                 f"Labelled {'yes' if shown.positive[row] else 'no'}, scored {shown.scores[row]:.2f}"
             )
-            link("threads", f"**:blue[{verdict}]**", thread=post.thread_id, post=post.id)
+            link("threads", f"**{verdict}**", thread=post.thread_id, post=post.id)
             excerpt = _excerpt(project, target.name, post, float(shown.scores[row]))
             st.html(f'<p class="hit">{excerpt}</p>')
     if len(rows):

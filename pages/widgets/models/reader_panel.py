@@ -17,6 +17,7 @@ from pages.widgets.links import link
 from pages.widgets.models.second_readers import show_comparison, show_second_readers
 from pages.widgets.session import current_project
 from pages.widgets.text import literal
+from pages.widgets.view_switch import view_switch
 
 TRAIN = "neat.workflows.train_spans:train_spans"
 REMOVE = "neat.workflows.train_spans:use_shipped_reader"
@@ -28,15 +29,7 @@ def render_reader() -> None:
         "Second readers": show_second_readers,
         "Compare": show_comparison,
     }
-    view = st.segmented_control(
-        "View",
-        list(views),
-        default="Built-in",
-        required=True,
-        key="part",
-        bind="query-params",
-        label_visibility="collapsed",
-    )
+    view = view_switch({title: title for title in views}, name="part")
     views[view](current_project())
 
 

@@ -13,7 +13,7 @@ from neat.workflows.project import Project
 from neat.workflows.second_reading import files, stored
 from neat.workflows.second_reading.choosing import connect_reader, withdraw_consent
 from neat.workflows.second_reading.stored import SecondReader
-from pages.widgets.job_status import show_job
+from pages.widgets.job_status import needs_attention, show_job
 from pages.widgets.search.filter_bar import set_in_url
 from pages.widgets.text import literal, show_error, showing_errors
 
@@ -23,7 +23,9 @@ REMOVE = "neat.workflows.second_reading.choosing:remove_reader"
 def show_new_reader(project: Project, *, expanded: bool) -> None:
     with st.expander("Connect a language model", expanded=expanded):
         _show_server_form(project, None)
-    with st.expander("Import another extractor's readings"):
+    with st.expander(
+        "Import another extractor's readings", needs_attention(project, files.UPLOAD_TASK)
+    ):
         _show_import(project)
 
 

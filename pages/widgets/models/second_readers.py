@@ -12,7 +12,8 @@ from neat.workflows.second_reading import asking, comparison, stored
 from neat.workflows.second_reading.choosing import list_readers, reader_table
 from neat.workflows.second_reading.selection import Selection, estimate_run
 from neat.workflows.second_reading.stored import BUILT_IN, SecondReader
-from pages.widgets.job_status import job_button, show_job
+from pages.widgets.job_status import job_button, needs_attention, show_job
+from pages.widgets.links import link
 from pages.widgets.models import reader_settings
 from pages.widgets.search.filter_bar import in_url
 from pages.widgets.text import day, literal, showing_errors
@@ -61,7 +62,10 @@ def _show_reader(project: Project, readers: dict[str, SecondReader]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Second reader", list(readers), width=260, **in_url("reader", name))
         label = "Count the built-in reader alone" if reader.in_use else "Make its readings count"
-        if st.button(label, disabled=not posts and not reader.in_use):
+        too_early = (
+            None if posts or reader.in_use else "Let it read some of the forum's posts first."
+        )
+        if st.button(label, disabled=bool(too_early), help=too_early):
             start_job(project, "Choosing the reader", USE, name=BUILT_IN if reader.in_use else name)
             st.rerun()
     if reader.lacks_consent:
@@ -70,7 +74,7 @@ def _show_reader(project: Project, readers: dict[str, SecondReader]) -> None:
         with st.container(border=True), showing_errors():
             _show_reading(project, reader)
     if posts >= FEWEST_POSTS:
-        with st.expander("Teach the built-in reader"):
+        with st.expander("Teach the built-in reader", needs_attention(project, TEACH)):
             _show_teaching(project, reader)
     with st.expander("Settings"):
         reader_settings.show_settings(project, reader, posts)
@@ -89,6 +93,8 @@ def _show_reading(project: Project, reader: SecondReader) -> None:
     expected = estimate_run(project, reader.name, Selection(**chosen))
     st.markdown(literal(expected) if expected.posts else "There are no such posts.")
     if not expected.to_read:
+        if expected.posts and chosen.keys() & {"samples", "checked"}:
+            link("models", "Compare the readers", tab="Reader", part="Compare")
         return
     label = f"Read {counted(expected.to_read, 'post')}"
     if expected.trial:

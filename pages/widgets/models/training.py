@@ -11,6 +11,7 @@ from neat.workflows.labels import Target
 from neat.workflows.project import Project, Role
 from neat.workflows.relevance_report import ModelSummary, evaluation_table, latest_evaluation
 from pages.widgets.job_status import job_button
+from pages.widgets.links import link
 from pages.widgets.session import current_project
 from pages.widgets.text import day, literal
 
@@ -27,9 +28,13 @@ def show_pin(target: Target, model: ModelSummary) -> None:
                 job_button("Resume retraining", "Retraining", RESUME, target=target.name)
 
 
-def show_comparison(project: Project, target: Target) -> None:
+def show_comparison(project: Project, target: Target, model: ModelSummary) -> None:
     if found := latest_evaluation(project, target.name):
         _results(found)
+    elif not model.labels and not model.pinned:
+        st.info("Other models can be compared and trained once some posts are labelled.")
+        link("annotate", "Label posts")
+        return
     compare, train = st.columns(2, border=True)
     with compare:
         st.markdown("**Compare on your labels**")

@@ -18,7 +18,7 @@ def show_hits(project: Project, hits: list[SearchHit], **search: Any) -> None:
     titles = {target.name: target.title for target in list_targets(project)}
     with st.container(gap=None, key=f"hits-{hits[0].post.id}" if hits else None):
         for hit in hits:
-            title = f"**:blue[{literal(hit.thread_title)}]**"
+            title = f"**{literal(hit.thread_title)}**"
             link("threads", title, icon="", **search, thread=hit.post.thread_id, post=hit.post.id)
             st.html(f'<p class="hit">{_snippet(hit)}<small>{_facts(hit, titles)}</small></p>')
 

@@ -55,6 +55,7 @@ class CheckDesk {
     fill(this.#root, this.#posts, h("div.sheet", {}, parts, this.#notice.element, rules));
     await this.#outbox.resume().catch((error) => this.#notice.fail(error.message));
     await this.#load();
+    rules.open = !this.#turn.done && !this.#settings.ruling;
     this.#listen();
     this.#root.scrollIntoView({ block: "end" });
   }
@@ -139,7 +140,8 @@ class CheckDesk {
   #end() {
     const title = this.#settings.ruling ? "Nothing is left to settle" : "You have read your members";
     const results = h("a", { href: this.#settings.results }, "See the results");
-    return h("div.end", {}, h("h2", {}, title), results);
+    const back = this.#turn.previous && h("p", {}, "Press B to go back through your answers.");
+    return h("div.end", {}, h("h2", {}, title), back, results);
   }
 
   /** A member who does not take the drug has no effects to ask about. */
@@ -256,7 +258,7 @@ function startingAnswers({ suggested, answer, answers }) {
 
 function describe({ takes, effects }) {
   if (!takes) return "does not take it";
-  return effects.length ? `takes it, and reports ${effects.join(", ")}` : "takes it, with no effect";
+  return `takes it, and reports ${effects.join(", ") || "no side effect"}`;
 }
 
 function effectsIn(posts) {
