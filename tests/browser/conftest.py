@@ -16,8 +16,14 @@ def browser():
         yield launched
 
 
-@pytest.fixture
-def page(browser):
-    with browser.new_context(viewport={"width": 1400, "height": 900}) as context:
-        context.set_default_timeout(60_000)
-        yield context.new_page()
+@pytest.fixture(scope="module")
+def context(browser):
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as opened:
+        opened.set_default_timeout(60_000)
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def page(context):
+    """A module's tests share it, because loading Streamlit takes longer than most of them."""
+    return context.new_page()

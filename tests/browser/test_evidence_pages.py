@@ -4,10 +4,12 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from neat.workflows.drug_check import drug_check
+from neat.workflows.drug_check import drug_check, next_member, save_answer, start_check
 from neat.workflows.project import open_project
 from neat.workflows.signals import find_signals
 from neat.workflows.vocabulary_edits import list_edits, undo_edit
+from tests.annotation_support import person
+from tests.browser.screen_support import visit
 from tests.browser.workbench_support import serious_findings
 from tests.evidence_support import HOSTILE, small_forum, small_study
 from tests.harness import Server
@@ -29,9 +31,10 @@ def url(forum):
 
 
 def test_from_a_brand_to_the_posts_behind_a_number_and_a_report(page, url):
-    page.goto(f"{url}/drugs")
+    visit(page, f"{url}/drugs")
     page.get_by_role("combobox", name="Drug or brand").fill("glucoph")
-    page.get_by_role("option", name="metformin").click()
+    expect(page.get_by_role("option")).to_have_count(1)
+    page.keyboard.press("Enter")
     nausea = page.get_by_label("Reported side effects").get_by_role("row", name="nausea")
     expect(page.get_by_text("off in both directions")).to_be_visible()
 
@@ -50,8 +53,8 @@ def test_from_a_brand_to_the_posts_behind_a_number_and_a_report(page, url):
     assert "tinnitus" in Path(download.value.path()).read_text(encoding="utf-8")
 
 
-def test_each_view_of_a_drug_opens_its_posts(page, url):
-    page.goto(f"{url}/drugs?drug=Rybelsus")
+def test_each_view_of_a_drug_opens_its_posts_and_back_returns_to_it(page, url):
+    visit(page, f"{url}/drugs?drug=Rybelsus")
     expect(page.get_by_text("These counts are for all semaglutide")).to_be_visible()
     drawer = page.get_by_role("dialog")
     for view, table, row, title in (
@@ -66,10 +69,15 @@ def test_each_view_of_a_drug_opens_its_posts(page, url):
         expect(drawer).to_contain_text(re.compile(r"\d posts? by \d member"))
         page.go_back()
         expect(drawer).to_be_hidden()
+    page.get_by_test_id("stSidebar").get_by_role("link", name="Vocabulary").click()
+    expect(page.get_by_role("tab", name="Reference tables")).to_be_visible()
+    for view in "Over time", "What helps":
+        page.go_back()
+        expect(page.get_by_role("tab", name=view, selected=True)).to_be_visible()
 
 
 def test_two_brands_side_by_side_and_a_zero_opens_nothing(page, url):
-    page.goto(f"{url}/drugs?drug=semaglutide&view=Side+by+side")
+    visit(page, f"{url}/drugs?drug=semaglutide&view=Side+by+side")
     page.get_by_role("button", name="Filter").click()
     page.get_by_role("combobox", name="Brand", exact=True).click()
     page.get_by_role("option", name="Ozempic").click()
@@ -84,7 +92,7 @@ def test_two_brands_side_by_side_and_a_zero_opens_nothing(page, url):
 
 
 def test_back_in_the_drawer_returns_to_the_same_posts(page, url):
-    page.goto(f"{url}/drugs?drug=sertraline&posts=reports&effect=headache")
+    visit(page, f"{url}/drugs?drug=sertraline&posts=reports&effect=headache")
     drawer = page.get_by_role("dialog")
     drawer.get_by_role("button", name="Next").click()
     expect(drawer).to_contain_text("Page 2 of 3")
@@ -96,7 +104,7 @@ def test_back_in_the_drawer_returns_to_the_same_posts(page, url):
 
 
 def test_a_signal_is_reviewed_with_a_note(page, url, forum):
-    page.goto(f"{url}/signals")
+    visit(page, f"{url}/signals")
     page.get_by_role("button", name="metformin").click()
     drawer = page.get_by_role("dialog")
     drawer.get_by_role("button", name="Dismiss").click()
@@ -113,7 +121,9 @@ def test_a_signal_is_reviewed_with_a_note(page, url, forum):
 
 
 def test_a_table_is_loaded_and_a_synonym_added_and_both_taken_back(page, url, forum):
-    page.goto(f"{url}/vocabulary")
+    visit(page, f"{url}/vocabulary")
+    page.get_by_role("button", name="Load", exact=True).click()
+    expect(page.get_by_text("Upload the files first")).to_be_visible()
     file = {"name": "ours.csv", "mimeType": "text/csv", "buffer": b"metformin,tinnitus\n"}
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").set_input_files(file)
@@ -123,7 +133,7 @@ def test_a_table_is_loaded_and_a_synonym_added_and_both_taken_back(page, url, fo
     page.get_by_role("button", name="Remove this table").click()
     expect(page.get_by_text("added by")).to_have_count(0)
 
-    page.goto(f"{url}/vocabulary?view=Words&word=the+glorps")
+    visit(page, f"{url}/vocabulary?view=Words&word=the+glorps")
     page.get_by_role("combobox", name="It should name").fill("nausea")
     page.get_by_role("option", name="nausea", exact=True).click()
     page.get_by_role("button", name="Save").click()
@@ -134,10 +144,10 @@ def test_a_table_is_loaded_and_a_synonym_added_and_both_taken_back(page, url, fo
 
 
 def test_a_drug_is_created_only_on_request_and_an_unknown_one_in_one_click(page, url, forum):
-    page.goto(f"{url}/vocabulary?view=Words&kind=effect&word=Ozempic")
+    visit(page, f"{url}/vocabulary?view=Words&kind=effect&word=Ozempic")
     expect(page.get_by_text("names the drug semaglutide")).to_be_visible()
 
-    page.goto(f"{url}/vocabulary?view=Words&kind=drug&word=zeppy")
+    visit(page, f"{url}/vocabulary?view=Words&kind=drug&word=zeppy")
     choice = page.get_by_role("combobox", name="It should name")
     choice.fill("tirzep")
     expect(page.get_by_role("option")).to_have_count(1)
@@ -158,7 +168,7 @@ def test_a_drug_is_created_only_on_request_and_an_unknown_one_in_one_click(page,
 
 
 def test_a_drug_is_checked_by_keys_and_none_is_lost_during_a_save(page, url, forum):
-    page.goto(f"{url}/drugs?drug=semaglutide&view=Check")
+    page.goto(f"{url}/drugs?drug=semaglutide&view=Check")  # without an earlier test's toasts
     page.get_by_role("button", name="Check all members").click()
     desk = page.locator(".neat.check")
     expect(desk).to_contain_text("0 done, 7 left")
@@ -182,3 +192,28 @@ def test_a_drug_is_checked_by_keys_and_none_is_lost_during_a_save(page, url, for
     expect(page.get_by_label("Corrected shares").get_by_role("row", name="cramps")).to_be_visible()
     shares = {name: share.value for name, share in drug_check(forum, "Ozempic").corrected.items()}
     assert {name: value for name, value in shares.items() if value} == {"cramps": 1}
+
+
+def test_home_leads_from_a_colleagues_check_over_a_ruling_to_the_report(page, url, forum):
+    start_check(forum, "metformin", people=2)
+    for name in "ann", "bob":
+        colleague = person(forum, name)
+        while (turn := next_member(colleague, "metformin")).member:
+            takes = name == "ann" or turn.done > 0
+            save_answer(colleague, "metformin", turn.member.id, takes=takes)
+    visit(page, f"{url}/review")
+    expect(page.get_by_role("link", name="check of metformin has 1 disagreement")).to_be_visible()
+
+    home = page.get_by_test_id("stSidebar").get_by_role("link", name="Home")
+    home.click()
+    page.get_by_role("button", name="Settle 1 disagreement").click()
+    said = ["ann: takes it, and reports no side effect", "bob: does not take it"]
+    expect(page.locator(".said")).to_have_text(said)
+    page.keyboard.type("n\n")
+    expect(page.get_by_text("Nothing is left to settle")).to_be_visible()
+
+    home.click()
+    expect(page.get_by_text("With the corrected shares")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report (HTML)").click()
+    assert "read by two people each" in Path(download.value.path()).read_text(encoding="utf-8")

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import Route, expect
 
+from neat.corpus.records import AnswerRecord
 from neat.workflows.access.sign_in import for_visitor, sign_in
 from neat.workflows.accounts import add_account
 from neat.workflows.annotating import answer_post
@@ -32,6 +33,10 @@ from tests.harness import Server, wait_until_drawn
 from tests.support import add_posts, wait_for
 
 PASSWORD = "long enough"
+MARKUP = (
+    "**zebra** $5 and $6 <img src=x onerror=alert(1)> ![i](/i.png) [a](/b) :smile: :red[x] "
+    ":material/home: `c` www.example.org a@example.org https://example.org -> -- <= # _d_ &amp;"
+)
 
 
 @pytest.fixture(scope="module")
@@ -40,14 +45,6 @@ def served(tmp_path_factory):
     with Server(project.folder) as server:
         yield project, server
     project.close()
-
-
-@pytest.fixture(scope="module")
-def context(browser):
-    """Shared, so that Streamlit's scripts are fetched and compiled only once."""
-    with browser.new_context(viewport={"width": 1400, "height": 900}) as opened:
-        opened.set_default_timeout(60_000)
-        yield opened
 
 
 @pytest.fixture
@@ -63,8 +60,8 @@ class Visit:
         page.context.add_cookies([{"name": cookie_name(owner), "value": token, "url": server.url}])
         self.project, self.url, self.page = for_visitor(owner, token), server.url, page
 
-    def add(self, *posts):
-        add_posts(self.project, *posts, source=self.project.actor.name)
+    def add(self, *posts, **options):
+        add_posts(self.project, *posts, source=self.project.actor.name, **options)
         return select_posts(self.project, PostFilter(source=self.project.actor.name)).tolist()
 
     def annotate(self, parameters=""):
@@ -272,6 +269,28 @@ def test_reading_a_long_thread(visit, page):
     assert focused_id(page) == posts[700] and "/annotate" in page.url
 
 
+def test_users_text_stays_text(visit, page):
+    post = {"text": f"{MARKUP}\n\n{MARKUP}", "title_length": len(MARKUP), "author": MARKUP}
+    answers = [AnswerRecord("adr", "yes", MARKUP)]
+    visit.add({**post, "board": MARKUP, "answers": answers}, keep_names=True)
+    update_mentions(visit.project)
+    main = page.get_by_test_id("stMain")
+
+    def shows_as_typed(title):
+        expect(title).to_contain_text("zebra")
+        assert title.inner_text().replace("\u2060", "").strip() == MARKUP
+        expect(main.get_by_text("<img src=x").last).to_be_visible()
+        rendered = main.locator('img, code, .katex, a[href*="example.org"]')
+        assert rendered.evaluate_all("found => found.map((each) => each.outerHTML)") == []
+
+    page.goto(f"{visit.url}/threads?query=zebra+onerror")
+    hit = main.locator('[class*="st-key-hits"] a p')
+    shows_as_typed(hit)
+    hit.click()
+    expect(focused(page)).to_be_visible()
+    shows_as_typed(main.locator("h1"))
+
+
 def test_review_loses_no_key_and_no_reason_and_can_undo(visit, page):
     def decided():
         labels = (post_card(visit.project, post, Purpose.READ)["labels"][0] for post in posts)
@@ -321,7 +340,7 @@ def test_review_loses_no_key_and_no_reason_and_can_undo(visit, page):
     expect(page.get_by_text("too few shared posts")).to_be_visible()
 
 
-def test_admins_edit_the_guideline(visit, page):
+def test_admins_edit_the_guideline_and_do_not_overwrite_each_other_unawares(visit, page):
     visit.add("one")
     page.goto(f"{visit.url}/study")
     wait_until_drawn(page)
@@ -334,12 +353,12 @@ def test_admins_edit_the_guideline(visit, page):
     name.fill("adr")
     page.get_by_role("button", name="Save").click()
     wait_for(lambda: "$6" in (get_target(visit.project, "adr").guideline or ""))
-    visit.annotate()
+    menu = page.get_by_test_id("stSidebar")
+    menu.get_by_role("link", name="Annotate").click()
     expect(page.locator(".guideline strong")).to_have_text("Is it **$5** or $6?")
 
-
-def test_two_admins_do_not_overwrite_each_other_unawares(visit, page):
-    page.goto(f"{visit.url}/study")
+    menu.get_by_role("link", name="Study").click()
+    expect(name).to_be_visible()
     wait_until_drawn(page)
     field = page.locator("textarea:visible")
     field.fill("Mine?")
