@@ -18,7 +18,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def context(browser):
-    with browser.new_context(viewport={"width": 1280, "height": 800}) as opened:
+    with browser.new_context(viewport={"width": 1400, "height": 900}) as opened:
         opened.set_default_timeout(60_000)
         yield opened
 
