@@ -20,6 +20,10 @@ name_argument = click.argument("name", help="The reader's name in this project."
 @json_option
 def list_readers(project: Path | None, as_json: bool) -> None:
     """Show the second readers, what they have read, and which reader counts."""
+    _print_readers(project, as_json)
+
+
+def _print_readers(project: Path | None, as_json: bool) -> None:
     from neat.workflows.second_reading.choosing import list_readers, reader_table
 
     readers = list_readers(base.open_project(project))
@@ -127,7 +131,7 @@ def read(
     if as_json:
         return base.print_json(run)
     base.print_line(f"{run}\n")
-    return list_readers(project)
+    return _print_readers(project, as_json=False)
 
 
 def _confirm(question: str) -> None:

@@ -5,7 +5,7 @@ import pytest
 from markupsafe import escape
 from python_calamine import CalamineWorkbook
 
-from neat.cli.drug import TableName
+from neat.cli.drug import TABLES as OFFERED_TABLES
 from neat.errors import ForbiddenError, NeatError
 from neat.evidence.table_rows import effect_rows
 from neat.evidence.tables import TABLES
@@ -175,7 +175,7 @@ def test_tables_as_csv_and_as_a_workbook(forum, tmp_path):
     ]
     write_report(forum, "metformin", tmp_path / "all.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "all.xlsx")
-    assert book.sheet_names == list(TABLES) == list(TableName)
+    assert book.sheet_names == list(TABLES) == list(OFFERED_TABLES)
     assert book.get_sheet_by_name("effects", load_merged_cells=False).to_python()[1][:3] == [
         "metformin",
         "tinnitus",
