@@ -1,11 +1,13 @@
-"""What is fitted after the network: its probabilities, its names for spans, and its first stage."""
+"""What is fitted beside the network: probabilities, suspects, names for spans, the first stage."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.sparse import vstack
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -19,9 +21,13 @@ from neat.text.reader.layout import Choices
 from neat.text.reader.model import Reader
 from neat.text.reader.naming import Namer
 from neat.text.reader.scoring import Judge
+from neat.text.reader.spans import Span, named_drugs
+from neat.text.reader.suspects import Features, Suspects
+from neat.text.reader.windows import Window, Windower
 from training.labels import DEVELOPMENT, TRAINING, Labelled
 
 FEWEST_POSTS_WITH_WORD = 12
+FEWEST_PAIRS_WITH_FEATURE = 5
 
 
 def fit_calibration(reader: Reader, items: Sequence[LabelledPost]) -> dict[str, list[float]]:
@@ -39,8 +45,8 @@ def fit_calibration(reader: Reader, items: Sequence[LabelledPost]) -> dict[str, 
     for found, item in zip(reader.read([item.post for item in items]), items, strict=True):
         for token, right in _judged(judge, found, item.reading):
             kind, evidence = evidence_of[token]
-            # Reviews are easier than threads, and would make the other probabilities too bold.
-            if (kind == "review") == bool(item.post.tagged_drugs):
+            # Reviews are easier than threads. Only a report's evidence tells the two apart.
+            if kind == "report" or not item.post.tagged_drugs:
                 rows[kind].append((*evidence, right))
     fitted = {}
     for kind, table in ((kind, np.array(judged, dtype=float)) for kind, judged in rows.items()):
@@ -63,6 +69,42 @@ def _judged(judge: Judge, found: Reading, labelled: Reading) -> Iterator[tuple[f
     for exposure in found.exposures:
         right = any(judge.same_drug(exposure.drug, each.drug) for each in labelled.exposures)
         yield exposure.probability, right
+
+
+def fit_suspects(windower: Windower, labelled: Sequence[Labelled]) -> dict[str, float]:
+    """From pairs of a report's suspect and another drug in its window: which is the suspect?"""
+    judge = Judge(windower.lexicon.vocabulary)
+    pairs = [
+        pair
+        for each in labelled
+        if each.split == TRAINING and any(m.drug for m in each.item.reading.mentions)
+        for window in windower.windows(each.item.post)
+        for pair in _suspects_and_others(judge, window, each.item.reading)
+    ]
+    pairs_with = Counter(name for suspect, other in pairs for name in suspect | other)
+    columns = DictVectorizer().fit(
+        [{name: 1 for name, count in pairs_with.items() if count >= FEWEST_PAIRS_WITH_FEATURE}]
+    )
+    suspects, others = map(columns.transform, zip(*pairs, strict=True))
+    model = LogisticRegression(C=0.05, fit_intercept=False, max_iter=500)
+    model.fit(vstack([suspects - others, others - suspects]), np.repeat([1, 0], len(pairs)))
+    weights = zip(columns.feature_names_, model.coef_[0].round(2).tolist(), strict=True)
+    return {name: weight for name, weight in weights if weight}
+
+
+def _suspects_and_others(
+    judge: Judge, window: Window, labelled: Reading
+) -> Iterator[tuple[Features, Features]]:
+    blamed = defaultdict(list)
+    for start, end, kind, _, _, drug, *_ in labelled.mentions:
+        if kind == "effect" and drug and (tokens := window.tokens(start, end)):
+            blamed[Span(start, end, tokens)].append(drug)
+    suspects = Suspects(window, named_drugs(window))
+    for effect, drugs in blamed.items():
+        features = suspects.features(effect)
+        right = [drug for drug in features if any(judge.same_drug(drug, d) for d in drugs)]
+        others = [features[drug] for drug in features if drug not in right]
+        yield from product((features[drug] for drug in right), others)
 
 
 def fit_naming(

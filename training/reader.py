@@ -20,7 +20,7 @@ from neat.text.reader.scoring import Judge, describe
 from neat.text.reader.weights import SHIPPED, Weights, file_digest, packed, shipped_weights
 from neat.text.reader.windows import Windower
 from neat.text.vocabulary import load_vocabulary
-from training.calibration import fit_calibration, fit_first_stage, fit_naming
+from training.calibration import fit_calibration, fit_first_stage, fit_naming, fit_suspects
 from training.labels import DEVELOPMENT, TRAINING, UNSEEN, Labelled, load_labelled
 from training.stages import STAGES, trained_network
 
@@ -29,7 +29,8 @@ ENCODER = "intfloat/e5-small-v2"
 
 def build(lexicon: Lexicon, labelled: Sequence[Labelled], work: Path, output: Path) -> None:
     encoder = model_folder(ENCODER)
-    network, choices = trained_network(encoder, Windower(encoder, lexicon), labelled, work)
+    windower = Windower(encoder, lexicon)
+    network, choices = trained_network(encoder, windower, labelled, work)
     card = {
         "encoder": ENCODER,
         "revision": REVISIONS[ENCODER],
@@ -39,6 +40,7 @@ def build(lexicon: Lexicon, labelled: Sequence[Labelled], work: Path, output: Pa
         "effects": choices.effects,
         "strategies": choices.strategies,
         "first_stage": fit_first_stage(lexicon, labelled),
+        "suspects": fit_suspects(windower, labelled),
         "calibration": {},
     }
     weights = packed(

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 # A report is clear from this probability, counted from the next, and kept as possible below that.
-CLEAR = 0.7
-LIKELY = 0.45
+CLEAR = 0.75
+LIKELY = 0.4
 
 # Stand-ins for a concept. Their reports are counted, but name no effect that could be listed.
 UNCODED = "uncoded"  # fits no concept of the vocabulary
@@ -53,9 +53,6 @@ class Mention(NamedTuple):
         """An effect that somebody had."""
         return self.kind == "effect" and self.status == Status.EXPERIENCED
 
-    def overlaps(self, other: "Mention") -> bool:
-        return self.start < other.end and other.start < self.end
-
 
 class Exposure(NamedTuple):
     """The writer takes or took a drug."""
@@ -96,6 +93,19 @@ class Marks(NamedTuple):
     rejected: Sequence[Mention] = ()
 
 
+class Located(Protocol):
+    """Anything that lies from one code point of a text to another."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+def overlap(one: Located, other: Located) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
 def covering(mentions: Sequence[Mention], span: Mention) -> list[Mention]:
     """The mentions of the span's kind that overlap it."""
-    return [mention for mention in mentions if mention.kind == span.kind and mention.overlaps(span)]
+    return [mention for mention in mentions if mention.kind == span.kind and overlap(mention, span)]

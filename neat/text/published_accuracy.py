@@ -1,6 +1,6 @@
 """The shipped reader's measured accuracy, for screens, reports and docs/mentions.md to quote."""
 
-MEASURED_VERSION = "6a5ab4d56626"  # of the weights
+MEASURED_VERSION = "fd9f18f6cc97"  # of the weights
 
 _TEST = "763 model-labelled posts in test threads of four forums"
 _SET_ASIDE = "480 model-labelled posts of a breast cancer forum that trained nothing"

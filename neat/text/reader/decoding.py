@@ -1,8 +1,10 @@
 """From the network's answers for each token to the mentions and exposures of a post."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -19,20 +21,24 @@ from neat.text.mention_record import (
     PostInContext,
     Reading,
     Status,
+    overlap,
 )
 from neat.text.reader.context import quoted_mentions
 from neat.text.reader.layout import Choices, Hint, Link, Tag
 from neat.text.reader.naming import Namer
-from neat.text.reader.spans import Span, joined, overlap, tagged_spans
+from neat.text.reader.spans import Span, joined, named_drugs, tagged_spans
+from neat.text.reader.suspects import Suspects
 from neat.text.reader.windows import Window
 from neat.text.vocabulary import word_key
 
 POSSIBLE = 0.15  # below this, a report is dropped
-LIKELY_COPING = 0.3  # where its F1 is highest
+LIKELY_COPING = 0.25  # half of its F1, where that is highest
+LIKELY_TAKEN = 0.5
 SURE_OF_TREATMENT = 0.8
 SHARED = 0.2  # how much a suspect loses by not being the only one
 SAME_CLAUSE = 1.5  # log-odds that a drug gains as the suspect of an effect in its own clause
-ALSO_SUSPECT = 0.4  # of the likeliest suspect's share
+ALSO_SUSPECT = 0.6  # of the likeliest suspect's share
+LIST_GAP = 12  # the most characters between two items of a list
 SURE_OF_CONCEPT, SURE_OF_PLACE = 0.4, 0.85
 # Log-odds that the lexicon's concept gains where it names a part of a span.
 NAMED_IN_PART = 1.5
@@ -42,6 +48,7 @@ IN_CONTEXT, ALONE = 0.4, 0.75
 _BROAD = frozenset({"cramps", "pain", "swelling", "bleeding", "feeling unwell", "infection"})
 _ANSWERED_NO = re.compile(r" ?[:?=–-] *(?:no|none|nope|never|nil) *(?:[\n.,;!]|$)", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"[,;!?\n]|\.(?!\d)|\b(?:but|whereas)\b")
+_WITHIN_PHRASE = re.compile(r"[ -]+(?:(?!(?:and|or|with|then|plus) )[a-z]+ +)?", re.IGNORECASE)
 _STRENGTH = re.compile(r"(?<=[a-z]{5}) ?(?:xr|xl|sr)?(?:\d+(?:mg)?)?$")
 
 # A kind of finding and what speaks for it -> the probability that it is right.
@@ -58,6 +65,7 @@ class Decoder(NamedTuple):
     choices: Choices
     calibrated: Calibration
     namer: Namer
+    suspect_weights: Mapping[str, float]
 
     def reading(
         self, post: PostInContext, windows: Iterable[tuple[Window, Sequence[np.ndarray]]]
@@ -88,16 +96,8 @@ class _WindowReading:
 
     def mentions(self) -> list[Mention]:
         onsets = {str(span): [span] for span in self._spans(Tag.ONSET, least=0.4)}
-        spans = self._spans(Tag.REPORT, Tag.BEGINS_REPORT)
-        reports = [
-            report
-            for span in joined(
-                self._window, [part for span in spans for part in self._one_effect_each(span)]
-            )
-            if not any(overlap(span, name) for name in self._ignored)
-            and not self._is_ticked_no(span)
-            for report in self._reports(span, onsets)
-        ]
+        effects = self._effects()
+        reports = [report for span in effects for report in self._reports(span, effects, onsets)]
         unreported = [n for n in self._effect_names if not any(overlap(n, r) for r in reports)]
         others = [
             Mention(*name, self._status(self._span_of(name)))
@@ -122,17 +122,14 @@ class _WindowReading:
             chance = self._decoder.calibrated(
                 "takes", [_log_odds(self._tag(best, Tag.TAKES)), self._is_unknown(drug)]
             )
-            if chance >= LIKELY and not self._members_here(drug):
+            if chance >= LIKELY_TAKEN and not self._members_here(drug):
                 stopped = self._tag(best, Tag.STOPPED) >= 0.5
                 outcome = self._choice("drug_outcome", best)
                 yield Exposure(drug, chance, stopped, doses.get(drug), outcome, self._wording(best))
 
     def _find_drugs(self) -> dict[str, list[Span]]:
         """Those that the lexicon names, and treatments that only the network sees."""
-        names, drugs = self._window.names, defaultdict(list)
-        for name in names:
-            if name.kind == "drug":
-                drugs[name.concept].append(self._span_of(name))
+        names, drugs = self._window.names, defaultdict(list, named_drugs(self._window))
         known = list(drugs)
         for span in self._spans(
             Tag.TREATMENT, Tag.BEGINS_TREATMENT, least=SURE_OF_TREATMENT, in_context=True
@@ -153,6 +150,28 @@ class _WindowReading:
                 return drug
         return vocabulary.resolve_drug(key) or self._decoder.lexicon.misspelt_drug(key) or key
 
+    def _effects(self) -> dict[Span, str]:
+        """The spans that may be reports, with their concepts."""
+        tagged = self._spans(Tag.REPORT, Tag.BEGINS_REPORT)
+        parts = joined(self._window, [p for span in tagged for p in self._one_effect_each(span)])
+        effects = {
+            span: self._concept(span)
+            for span in parts
+            if not any(overlap(span, name) for name in self._ignored)
+            and not self._is_ticked_no(span)
+        }
+        coded = [span for span, concept in effects.items() if concept != UNCODED]
+        return {
+            span: concept
+            for span, concept in effects.items()
+            if concept != UNCODED or not any(self._is_one_phrase(span, other) for other in coded)
+        }
+
+    def _is_one_phrase(self, one: Span, other: Span) -> bool:
+        """As "nasty" and "back pain" are, where the network starts a new span too soon."""
+        between = self._window.text[min(one.end, other.end) : max(one.start, other.start)]
+        return _WITHIN_PHRASE.fullmatch(between) is not None
+
     def _one_effect_each(self, span: Span) -> list[Span]:
         """A span is cut into the effects that it lists, or grown to hold the one it touches."""
         inside = {name.concept: name for name in self._effect_names if overlap(name, span)}
@@ -162,31 +181,16 @@ class _WindowReading:
             return [Span(start, end, self._window.tokens(start, end), span.chance)]
         return [self._span_of(name)._replace(chance=span.chance) for name in inside.values()]
 
-    def _reports(self, span: Span, onsets: dict[str, list[Span]]) -> Iterator[Mention]:
-        shares = self._shares(Link.SUSPECT, span, self._drugs, favoured=self._clause_of(span))
-        self._from_classes_to_members(shares)
-        nobody, likeliest = shares.pop(None), max(shares.values(), default=0)
-        suspects = {drug: s for drug, s in shares.items() if s >= ALSO_SUSPECT * likeliest}
-        together = sum(suspects.values())
-        # Equal shares may mean "both" or "one of them", so each is less sure than a lone suspect.
-        fits = {drug: share**SHARED * together ** (1 - SHARED) for drug, share in suspects.items()}
-        withdrawal = self._tag(span, Tag.WITHDRAWAL)
+    def _reports(
+        self, span: Span, effects: Mapping[Span, str], onsets: dict[str, list[Span]]
+    ) -> Iterator[Mention]:
+        concept, withdrawal = effects[span], self._tag(span, Tag.WITHDRAWAL)
         chance = span.chance * max(withdrawal, 1 - withdrawal)
-        concept = self._concept(span)
         onset = self._likeliest(Link.ONSET_OF, span, onsets)
-        for drug, fit in ({None: 1.0} if nobody > together else fits).items():
-            evidence = [
-                _log_odds(chance * fit),
-                _log_odds(self._tag(span, Tag.REPORT)),
-                _log_odds(fit),
-                _log_odds(self._tags[self._window.first : -1, Tag.REPORT].max()),
-                concept == UNCODED,
-                concept == UNSPECIFIC,
-                self._is_unknown(drug),
-            ]
-            # In a review of a drug, a faint sign of a report is far more often right.
-            reviewed = drug and self._window.hints[self._drugs[drug][0].tokens.start, Hint.TAGGED]
-            probability = self._decoder.calibrated("review" if reviewed else "report", evidence)
+        of_effect = self._evidence_of_effect(span, effects)
+        for drug, fit in self._fits(span).items():
+            evidence = [_log_odds(chance * fit), _log_odds(fit), self._is_unknown(drug)]
+            probability = self._decoder.calibrated("report", [*evidence, *of_effect])
             counted = Status.WITHDRAWAL if withdrawal >= 0.5 else Status.EXPERIENCED
             if probability >= POSSIBLE:
                 yield Mention(
@@ -203,6 +207,46 @@ class _WindowReading:
                     passed=self._tag(span, Tag.PASSED) >= 0.5,
                     serious=self._tag(span, Tag.SERIOUS) >= 0.5,
                 )
+
+    def _evidence_of_effect(self, span: Span, effects: Mapping[Span, str]) -> list[float]:
+        """What speaks for or against a report, whichever drug it blames."""
+        others = [other for other in effects if other != span]
+        withdrawal = self._tag(span, Tag.WITHDRAWAL)
+        return [
+            bool(self._window.hints[:, Hint.TAGGED].any()),  # a review of a drug
+            _log_odds(self._tag(span, Tag.REPORT)),
+            _log_odds(self._tags[self._window.first : -1, Tag.REPORT].max()),
+            _log_odds(min(withdrawal, 1 - withdrawal)),
+            _log_odds(softmax(self._logits("effect", span)).max()),
+            effects[span] == UNCODED,
+            effects[span] == UNSPECIFIC,
+            any(overlap(span, name) for name in self._effect_names),
+            bool(self._window.hints[span.tokens, Hint.TREATED].any()),
+            any(max(o.start - span.end, span.start - o.end) <= LIST_GAP for o in others),
+            math.log1p(sum(other.chance for other in others)),
+            math.log(max(len(self._drugs), 1)),
+        ]
+
+    def _fits(self, span: Span) -> dict[str | None, float]:
+        """A report's suspects, each with the chance that it is blamed."""
+        shares = self._shares(Link.SUSPECT, span, self._drugs, favoured=self._clause_of(span))
+        nobody = shares.pop(None)
+        if len(shares) > 1:
+            scores = self._suspects.scores(span, self._decoder.suspect_weights)
+            odds = {d: shares[d] * math.exp(score) for d, score in scores.items()}
+            scale = (1 - nobody) / sum(odds.values())
+            shares = {drug: scale * each for drug, each in odds.items()}
+        self._from_classes_to_members(shares)
+        likeliest = max(shares.values(), default=0)
+        suspects = {drug: s for drug, s in shares.items() if s >= ALSO_SUSPECT * likeliest}
+        if nobody > (together := sum(suspects.values())):
+            return {None: 1.0}
+        # Equal shares may mean "both" or "one of them", so each is less sure than a lone suspect.
+        return {drug: share**SHARED * together ** (1 - SHARED) for drug, share in suspects.items()}
+
+    @cached_property
+    def _suspects(self) -> Suspects:
+        return Suspects(self._window, self._drugs)
 
     def _status(self, span: Span) -> str:
         return Status.NEGATED if self._is_ticked_no(span) else self._choice("status", span)
@@ -345,7 +389,7 @@ def with_coping_drugs(mentions: Sequence[Mention], post: PostInContext) -> Itera
             remedies = {
                 m.concept
                 for m in named
-                if m.overlaps(mention) and mention.concept == f"take {m.concept}"
+                if overlap(m, mention) and mention.concept == f"take {m.concept}"
             }
             drugs = [
                 *(report.drug for report in reports if report.concept == mention.effect),

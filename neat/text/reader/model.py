@@ -27,8 +27,9 @@ class Reader:
         self._weights, self._export = weights, export
         self.windower = Windower(weights.encoder_folder(), lexicon)
         namer = Namer(weights.encoder_folder(), weights.naming())
+        calibrated = logistic(weights.card["calibration"])
         self.decoder = Decoder(
-            lexicon, weights.choices, logistic(weights.card["calibration"]), namer
+            lexicon, weights.choices, calibrated, namer, weights.card["suspects"]
         )
 
     def read(self, posts: Sequence[PostInContext]) -> list[Reading]:

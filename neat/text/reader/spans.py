@@ -1,18 +1,20 @@
 """From a chance for each token to stretches of whole words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from neat.text.lexicon.names import Name
-from neat.text.mention_record import Mention
+from neat.text.mention_record import overlap
 from neat.text.reader.windows import Window
 
 FAINTEST = 0.03  # the lowest peak that makes a span
 EDGE = 0.3  # of a peak's height, down to which its span reaches
-_REST_OF_WORD = re.compile(r"[^\W_]{0,30}")
+# "Can't" is one word, but the name in "Zoloft's" ends before the apostrophe.
+_START_OF_WORD_BACKWARDS = re.compile(r"(?:['’]?[^\W_])*")
+_REST_OF_WORD = re.compile(r"[^\W_]*(?:['’][tT]\b)?")
 
 
 class Span(NamedTuple):
@@ -61,8 +63,13 @@ def joined(window: Window, spans: Iterable[Span]) -> list[Span]:
     return result
 
 
-def overlap(one: Span | Name | Mention, other: Span | Name | Mention) -> bool:
-    return one.start < other.end and other.start < one.end
+def named_drugs(window: Window) -> dict[str, list[Span]]:
+    """Each drug that the lexicon knows in the window or its context, with its places."""
+    drugs = defaultdict(list)
+    for start, end, kind, concept in window.names:
+        if kind == "drug":
+            drugs[concept].append(Span(start, end, window.tokens(start, end)))
+    return dict(drugs)
 
 
 def _whole_words(window: Window, tokens: range, chance: float) -> Span | None:
@@ -76,7 +83,7 @@ def _whole_words(window: Window, tokens: range, chance: float) -> Span | None:
         return None
     first, last = (start + shift + place for place in words.span())
     if text[first].isalnum():
-        first -= len(_REST_OF_WORD.findall(text[max(first - 30, 0) : first][::-1])[0])
+        first -= len(_START_OF_WORD_BACKWARDS.findall(text[max(first - 30, 0) : first][::-1])[0])
     last += len(_REST_OF_WORD.findall(text[last : last + 30])[0])
     return Span(first - shift, last - shift, tokens, chance)
 

@@ -20,6 +20,7 @@ from neat.text.sentences import sentence_ends, sentence_spans
 POST_TOKENS = 200
 MOST_CONTEXT_TOKENS = 120
 MOST_LISTED_DRUGS = 5
+BARE_LIST = 0.3  # the share of a sentence that the names of effects fill, if it only lists them
 _NOISE = re.compile(r"https?://\S+|(?<=[^\w\s]{2})[^\w\s]+|\*")
 _OPEN_LINE_END = re.compile(r"(?<=[^\W_])\n")
 _SIDE_EFFECT = re.compile(r"side.?[ae]ffect", re.IGNORECASE)
@@ -72,6 +73,8 @@ class Windower:
             before, after = np.searchsorted(drug_starts, [start, end])
             elsewhere = [*drugs[max(before - 20, 0) : before][::-1], *drugs[after : after + 2]]
             parts = self._context(post, text, start if first else 0)
+            if not first and self._opens_with_complaints(post, text, names):
+                parts[Hint.PARENT] = "Side effects:"
             body = ids[first:last], offsets[first:last], inside
             windows.append(self._window(post, parts, elsewhere, *body))
         return windows
@@ -92,6 +95,19 @@ class Windower:
             Hint.OPENING: self._gist(opening[:2000], 10, 20),
             Hint.PARENT: just_before or self._gist(post.parent[:2000], 0, 16),
         }
+
+    def _opens_with_complaints(self, post: PostInContext, text: str, names: list[Name]) -> bool:
+        """A review that begins "Leg cramps, fatigue." answers a question that its site asked."""
+        if not post.tagged_drugs or post.opening:
+            return False
+        end = sentence_ends(text)[0]
+        effects = [name for name in names if name.kind == "effect" and name.end <= end]
+        treated = {name.concept for name in self._context_names(post.condition)}
+        return (
+            sum(name.end - name.start for name in effects) > BARE_LIST * end
+            and len(text[: effects[0].start].split()) <= 1
+            and treated.isdisjoint(name.concept for name in effects)
+        )
 
     def _find_gist(self, text: str, from_start: int, from_best: int) -> str:
         """A post's first words, and those of its sentence that names most drugs and effects."""

@@ -18,7 +18,7 @@ if TYPE_CHECKING:  # pages import this module, and must not wait for these
 FAMILY = RESULT = "reader"
 FEWEST_POSTS = 30  # with marked side effects, to tune on
 # Raise it with any change to the code that reads posts. Data files speak for themselves.
-READING_VERSION = 7
+READING_VERSION = 8
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ def current_weights(project: Project) -> Weights:
     if (tuned := tuned_reader(project)) is None:
         return shipped_weights()
     version = tuned.card["version"]
-    return project.memory.get(
-        "reader", version, lambda: Weights(version, tuned.card, tuned.arrays())
-    )
+    # Tuning leaves these as they are, and they must fit this release's decoding.
+    card = tuned.card | {part: shipped_weights().card[part] for part in ("calibration", "suspects")}
+    return project.memory.get("reader", version, lambda: Weights(version, card, tuned.arrays()))
 
 
 def tuned_reader(project: Project) -> SavedModel | None:
