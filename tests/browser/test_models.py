@@ -82,7 +82,6 @@ def test_a_second_reader_is_used_scored_and_removed(page, url, project):
     expect(page.get_by_role("row", name="Sample posts reports mock 2 ")).to_be_visible()
 
     page.get_by_role("radio", name="Second readers").click()
-    page.get_by_text("Settings", exact=True).click()
     page.get_by_role("button", name="Remove this reader").click()
     page.get_by_role("button", name="Remove it").click()
     expect(page.get_by_text("Your own language model")).to_be_visible()

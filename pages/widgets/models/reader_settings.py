@@ -29,24 +29,25 @@ def show_new_reader(project: Project, *, expanded: bool) -> None:
         _show_import(project)
 
 
-def show_settings(project: Project, reader: SecondReader, posts: int) -> None:
-    if reader.server:
-        state = "is set" if os.environ.get(reader.key_variable) else "is not set"
-        st.caption(
-            f"If the server needs a key, put it in the environment variable `{reader.key_variable}`"
-            f" before you start NEAT. It {state} now."
-        )
-        _show_server_form(project, reader)
-    with st.container(horizontal=True):
-        if (host := reader.consented_host) and st.button(literal(f"Send no more to {host}")):
-            with showing_errors():
-                withdraw_consent(project, reader.name)
-                st.rerun()
-        with st.popover("Remove this reader"):
-            st.markdown(f"Its readings of {counted(posts, 'post')} are deleted for good.")
-            if st.button("Remove it", type="primary", key=f"remove-{reader.id}"):
-                start_job(project, "Removing a reader", REMOVE, name=reader.name)
-                st.rerun()
+def show_settings(project: Project, reader: SecondReader) -> None:
+    state = "is set" if os.environ.get(reader.key_variable) else "is not set"
+    st.caption(
+        f"If the server needs a key, put it in the environment variable `{reader.key_variable}`"
+        f" before you start NEAT. It {state} now."
+    )
+    _show_server_form(project, reader)
+    if (host := reader.consented_host) and st.button(literal(f"Send no more to {host}")):
+        with showing_errors():
+            withdraw_consent(project, reader.name)
+            st.rerun()
+
+
+def show_removal(project: Project, reader: SecondReader, posts: int) -> None:
+    with st.popover("Remove this reader"):
+        st.markdown(f"Its readings of {counted(posts, 'post')} are deleted for good.")
+        if st.button("Remove it", type="primary", key=f"remove-{reader.id}"):
+            start_job(project, "Removing a reader", REMOVE, name=reader.name)
+            st.rerun()
 
 
 def _show_server_form(project: Project, reader: SecondReader | None) -> None:

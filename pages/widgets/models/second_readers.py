@@ -68,6 +68,7 @@ def _show_reader(project: Project, readers: dict[str, SecondReader]) -> None:
         if st.button(label, disabled=bool(too_early), help=too_early):
             start_job(project, "Choosing the reader", USE, name=BUILT_IN if reader.in_use else name)
             st.rerun()
+        reader_settings.show_removal(project, reader, posts)
     if reader.lacks_consent:
         st.info("This reader has no consent to get posts. Give it under Settings.")
     elif reader.server:
@@ -76,8 +77,9 @@ def _show_reader(project: Project, readers: dict[str, SecondReader]) -> None:
     if posts >= FEWEST_POSTS:
         with st.expander("Teach the built-in reader", needs_attention(project, TEACH)):
             _show_teaching(project, reader)
-    with st.expander("Settings"):
-        reader_settings.show_settings(project, reader, posts)
+    if reader.server:
+        with st.expander("Settings"):
+            reader_settings.show_settings(project, reader)
 
 
 def _show_reading(project: Project, reader: SecondReader) -> None:
