@@ -89,6 +89,7 @@ class Sample:
                 reporting[self._number[effect], stratum, levels.get(effect, Level.NOTHING)] += 1
         checked = population.cells(len(answers), len(self.effects))
         self._counts = _Counts(everybody, checked, reporting, takers)
+        self._shares: dict[bytes, Estimate | None] = {}
 
     def verdicts(self, effect: str) -> tuple[int, int, int, int]:
         """The members whom the reader counts, and the confirmed, rejected and added among the
@@ -105,7 +106,12 @@ class Sample:
 
     def share(self, effect: str) -> Estimate | None:
         """Of the takers, those who report the effect."""
-        return self._share(self._number[effect], self._counts)
+        at = self._number[effect]
+        # Rare effects often have the same counts, and then the same draws.
+        own = b"".join(counts[at].tobytes() for counts in self._counts[:3])
+        if own not in self._shares:
+            self._shares[own] = self._share(at, self._counts)
+        return self._shares[own]
 
     def checks_for(self, effect: str, width: float) -> int:
         """About how many members must be checked, in all, for the share's interval to be this
