@@ -50,13 +50,12 @@ SEARCHES = {
 VISIT = """(path) => new Promise((resolve) => {
   const app = document.querySelector('[data-testid="stApp"]');
   const began = performance.now();
-  let ran = false;
-  const running = () => app.dataset.testScriptState !== "notRunning";
-  new MutationObserver(() => (ran ||= running())).observe(app, { attributes: true });
+  const run = () => app.querySelector("[data-run]").dataset.run;
+  const [earlier, running] = [run(), () => app.dataset.testScriptState !== "notRunning"];
   const poll = () => {
     const loading = document.querySelector('[data-testid="stSkeleton"]');
     const lacksPosts = /annotate|thread=/.test(path) && !document.querySelector(".post");
-    if (ran && !running() && !loading && !lacksPosts) resolve(performance.now() - began);
+    if (run() !== earlier && !running() && !loading && !lacksPosts) resolve(performance.now() - began);
     else requestAnimationFrame(poll);
   };
   history.pushState({}, "", path);

@@ -6,6 +6,7 @@ const PAUSE_MS = 1500;
 const app = document.querySelector('[data-testid="stApp"]');
 const main = () => document.querySelector('[data-testid="stMain"]');
 const heading = () => main()?.querySelector("h1")?.textContent;
+const run = () => app.querySelector("[data-run]")?.dataset.run;
 const parameter = (name) => new URLSearchParams(location.search).get(name);
 
 const scrolled = new Map(); // how far down each address was left
@@ -13,6 +14,7 @@ let acted = false; // since the address last changed
 let restoring = 0;
 let lastActive = performance.now();
 let shown = view();
+let drawnRun = run();
 let arriving = null; // from a change of address until its screen is drawn: {back}
 
 function view() {
@@ -48,8 +50,11 @@ function addressOf(target) {
   return `${new URL(target.closest("a").href).pathname}?`;
 }
 
-new MutationObserver(() => {
+// A busy browser gets the start and the end of a short run at once, and the state never changes.
+new MutationObserver((changes) => {
   if (app.dataset.testScriptState !== "notRunning") return;
+  if (run() === drawnRun && !changes.some(({ type }) => type === "attributes")) return;
+  drawnRun = run();
   const [before, arrived] = [shown, arriving];
   [shown, arriving] = [view(), null];
   if (!arrived) return;
@@ -63,7 +68,7 @@ new MutationObserver(() => {
       box.scrollTop = 0;
     // The thread view scrolls to a linked post by itself.
   } else if ((another || turned) && !parameter("post")) main().scrollTop = 0;
-}).observe(app, { attributeFilter: ["data-test-script-state"] });
+}).observe(app, { attributeFilter: ["data-test-script-state"], childList: true, subtree: true });
 
 // Plotly takes half a second to start, so that happens in a pause, unless somebody is labelling.
 const pauses = setInterval(() => {

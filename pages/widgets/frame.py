@@ -1,6 +1,7 @@
 """What surrounds every screen: the logo, the navigation and who is signed in."""
 
 from itertools import groupby
+import time
 from pathlib import Path
 
 import streamlit as st
@@ -23,8 +24,9 @@ def show_frame() -> st.Page:
     chosen = st.navigation([page(name) for name in allowed], position="hidden")
     st.set_page_config(f"{chosen.title} · NEAT", _ICON, "wide", initial_sidebar_state=210)
     st.html(_FOLDER / "frame.css")
-    # A module runs once, however often Streamlit draws its tag.
-    st.html('<script type="module" src="/frame.js"></script>', unsafe_allow_javascript=True)
+    # A module runs once, however often Streamlit draws its tag. It tells runs apart by their time.
+    script = f'<script type="module" src="/frame.js" data-run="{time.monotonic_ns()}"></script>'
+    st.html(script, unsafe_allow_javascript=True)
     st.logo(_LOGO, icon_image=_ICON)
     _menu(allowed)
     if project.actor is not OWNER:

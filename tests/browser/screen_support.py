@@ -9,20 +9,20 @@ from pages.widgets.links import SCREENS
 from tests.harness import wait_until_drawn
 
 PROBLEMS = '[data-testid="stException"], [data-testid="stAlertContentError"]'
-_FOLLOW_LINK = """(address) => new Promise((drawn) => {
-  const app = document.querySelector('[data-testid="stApp"]');
-  new MutationObserver(() => app.dataset.testScriptState === "notRunning" && drawn())
-    .observe(app, { attributeFilter: ["data-test-script-state"] });
+_FOLLOW_LINK = """([address, busy]) => {
   history.pushState({}, "", address);
   dispatchEvent(new PopStateEvent("popstate"));
-})"""
+  for (const until = performance.now() + busy; performance.now() < until; );
+  return document.querySelector("[data-run]").dataset.run;
+}"""
 
 
-def visit(page, address):
+def visit(page, address, *, busy_ms=0):
     """Loads the app once for each server, and after that goes as the thread view's links do."""
     if urlsplit(page.url).netloc == urlsplit(address).netloc:
         wait_until_drawn(page)
-        page.evaluate(_FOLLOW_LINK, address)
+        earlier_run = page.evaluate(_FOLLOW_LINK, [address, busy_ms])
+        expect(page.locator("[data-run]")).not_to_have_attribute("data-run", earlier_run)
     else:
         page.goto(address)
     wait_until_drawn(page)

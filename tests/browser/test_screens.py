@@ -100,6 +100,9 @@ def a_list_opens_at_its_top_and_is_returned_to_in_place(page, server):
         page.get_by_role("button", name="Previous").click()
         expect(page).not_to_have_url(before)
         expect(page.locator("h1")).to_be_in_viewport()
+    page.locator(HITS).last.scroll_into_view_if_needed()
+    visit(page, f"{server.url}/threads?page=2", busy_ms=1000)
+    expect(page.locator("h1")).to_be_in_viewport()
     listing, hit = page.url, page.locator(HITS).nth(12)
     for back in page.go_back, page.get_by_role("link", name="Back to the threads").click:
         hit.click()
@@ -123,6 +126,11 @@ def a_script_that_changes_screen_adds_one_entry(page, server):
     expect(page).to_have_title("Members · NEAT")
     page.go_back()
     expect(page).to_have_url(f"{server.url}/clusters?cluster=1")
+
+
+def test_charts_load_in_a_pause(page, server):
+    with page.expect_request(re.compile("PlotlyChart")):
+        page.goto(f"{server.url}/team")
 
 
 def test_home_leads_to_the_check_of_the_chosen_drug(page, server):
