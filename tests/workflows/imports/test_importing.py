@@ -90,13 +90,14 @@ def test_a_failure_after_the_first_batch_changes_nothing(project, load):
 def test_a_killed_import_stays_invisible_and_a_rerun_finishes_it(project, load, tmp_path):
     (tmp_path / "big.csv").write_text(many_rows(BLOCK_ROWS + 1))
     script = (
-        "import os, sys; from neat.workflows import importing, project;"
+        "import os, sys; from neat.workflows import importing, importing_store, project;"
+        "importing_store._publish = lambda *_: os._exit(9);"
         "importing.import_files(project.open_project(sys.argv[1]), sys.argv[2],"
-        " labels={'adr': 'x'}, progress=lambda step, done, total: done and os._exit(9))"
+        " labels={'adr': 'x'})"
     )
     killed = subprocess.run([sys.executable, "-c", script, project.folder, tmp_path / "big.csv"])
     assert killed.returncode == 9
-    assert query(project, "SELECT count(*) FROM posts") == [(BLOCK_ROWS,)]
+    assert query(project, "SELECT count(*) FROM posts") == [(BLOCK_ROWS + 1,)]
     assert (project_status(project).posts, project_status(project).labels) == (0, 0)
     assert import_files(project, tmp_path / "big.csv").new_posts == BLOCK_ROWS + 1
     assert not current_answers(project)
