@@ -33,6 +33,7 @@ from neat.workflows.storage.post_index import post_index
 from tests.harness import NEAT, Server, chromium
 
 BARE_KEY = "b"  # one that the screen does not use
+REFUSED = 'document.querySelector(".notice button") !== null'
 
 # A message posted from an animation frame arrives once that frame is painted.
 PAINTED = """() => new Promise((resolve) => requestAnimationFrame(() => {
@@ -54,10 +55,11 @@ WATCH = f"""() => {{
     counter.textContent = bare.length;
     time(bare, event.timeStamp);
   }}, true);
+  addEventListener("pointerdown", () => (pressedAt = 0), true);
   new MutationObserver(() => {{
     if (focused() === shown) return;
     shown = focused();
-    time(ours, pressedAt);
+    if (pressedAt) time(ours, pressedAt);
   }}).observe(document.querySelector(".reading"), {{ childList: true, subtree: true }});
 }}"""
 
@@ -75,10 +77,15 @@ def key_presses(
     rng, commits = random.Random(0), []
     with closing(sqlite3.connect(scratch / "floor.db", isolation_level=None)) as connection:
         connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE answers (answer)")
-        for done in posts:
+        for _ in posts:
+            done = len(commits)
             page.keyboard.press(rng.choice("ynn"))
             press(rng.choice("ynn"))
-            page.wait_for_function(f"ours.length > {done}", polling=100)
+            page.wait_for_function(f"ours.length > {done} || {REFUSED}", polling=100)
+            if page.evaluate(REFUSED):  # the command has removed this post
+                page.get_by_role("button", name="Leave this post").click()
+                page.wait_for_timeout(500)
+                continue
             press(BARE_KEY)
             page.wait_for_function(f"bare.length > {done}", polling=100)
             began = time.perf_counter()
