@@ -15,7 +15,7 @@ from neat.errors import NeatError
 def main() -> None:
     os.umask(0o077)  # health data: whatever a command writes is for its owner only
     # Collecting garbage while libraries load, and again at exit, is a quarter of a quick command.
-    gc.set_threshold(100_000)
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     # Asked to stop, a command still deletes its temporary files and closes the store.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -150,9 +150,11 @@ def thread_predictions(project: Project, thread_ids: Iterable[int]) -> Predictio
     if saved is None or not rows:
         return None
     ids, _, _, counts, packed = zip(*rows, strict=True)
-    probabilities = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(rows), -1) / 255
-    ranks = np.argsort(-probabilities, axis=1, kind="stable").argsort(axis=1)
-    prior = np.array(saved.card["prior"])
+    stored = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(rows), -1)
+    # NumPy's stable sort of small integers is a radix sort, ten times as fast as that of floats.
+    order = np.argsort(~stored, axis=1, kind="stable").astype(np.uint16)
+    ranks = order.argsort(axis=1, kind="stable")
+    probabilities, prior = stored / 255, np.array(saved.card["prior"])
     predicted = (ranks < np.array(counts)[:, None]) & (probabilities >= prior + MARGIN)
     return Predictions(saved.card["effects"], prior, np.array(ids), probabilities, predicted)
 
