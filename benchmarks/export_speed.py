@@ -2,7 +2,8 @@
 
     python -m benchmarks.export_speed FORUM.csv [--formats csv jsonl parquet xlsx] [--repeats 3]
 
-The posts get random scores in place of an analysis: they cost the same to write.
+The posts get random scores in place of an analysis: they cost the same to write. An analysis also
+finds the posts that need masking. The first export of a project without one must do that itself.
 """
 
 import argparse
@@ -18,13 +19,15 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from neat.progress import silent
+from neat.workflows.exports.rows import prepare_exports
 from neat.workflows.labels import list_targets
 from neat.workflows.project import open_project
 from neat.workflows.scores import save_scores
 from neat.workflows.storage.post_index import post_index
 from tests.harness import NEAT
 
-BASELINE = "pandas, CSV"
+BASELINE, FIRST = "pandas, CSV", "neat, first"
 # What a researcher would write. It masks nothing, guards no formula and writes no dates as text.
 PANDAS = """
 import sqlite3, sys, numpy, pandas
@@ -82,10 +85,15 @@ def main() -> None:
                 "-o",
                 output,
             ]
+        commands[FIRST] = commands[f"neat, {options.formats[0]}"]
+        with closing(open_project(folder)) as project:
+            prepare_exports(project, silent)
         results = {}
         for name, command in commands.items():
             runs = []
             for _ in range(options.repeats):
+                if name == FIRST:
+                    (project.cache / "rows_to_mask.json").unlink()
                 runs.append(measure(command))
                 Path(command[-1]).unlink()
             wall, processor, peak = results[name] = [
