@@ -55,7 +55,8 @@ VISIT = """(path) => new Promise((resolve) => {
   const poll = () => {
     const loading = document.querySelector('[data-testid="stSkeleton"]');
     const lacksPosts = /annotate|thread=/.test(path) && !document.querySelector(".post");
-    if (run() !== earlier && !running() && !loading && !lacksPosts) resolve(performance.now() - began);
+    const drawn = run() !== earlier && !running() && !loading && !lacksPosts;
+    if (drawn) resolve(performance.now() - began);
     else requestAnimationFrame(poll);
   };
   history.pushState({}, "", path);

@@ -1,7 +1,7 @@
 """What surrounds every screen: the logo, the navigation and who is signed in."""
 
-from itertools import groupby
 import time
+from itertools import groupby
 from pathlib import Path
 
 import streamlit as st
