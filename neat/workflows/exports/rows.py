@@ -44,7 +44,7 @@ class PostRows:
         self.index = post_index(project)
         self._project = project
         self.masks = Masks(project) if masked else None
-        self._suspects = self.masks and _Suspects(project, self.masks.fingerprint())
+        self._suspects = self.masks and _Suspects(project, self.masks, self.index.revision)
         self._sources = source_names(project)
         self._drugs = {key: "; ".join(sorted(n)) for key, n in tagged_drugs(project).items()}
         with project.store.read() as connection:
@@ -63,6 +63,11 @@ class PostRows:
                 yield self._cells(*stored)
         if self._suspects and len(post_ids) == len(self.index.ids):
             self._suspects.save()
+
+    def prepare(self, progress: Progress) -> None:
+        if self._suspects and not self._suspects.is_complete:
+            for _ in self.batches(self.index.ids, progress):
+                pass
 
     def _fetch(self, post_ids: np.ndarray) -> tuple[tuple[bytes, ...], str]:
         """The columns as JSON, and their checksums."""
@@ -107,10 +112,12 @@ class _Suspects:
     A batch is known by its columns' checksums, so a changed post is never passed as clean.
     """
 
-    def __init__(self, project: Project, fingerprint: int) -> None:
-        self._path, self._fingerprint = project.cache / "rows_to_mask.json", fingerprint
+    def __init__(self, project: Project, masks: Masks, revision: str) -> None:
+        self._path, self._fingerprint = project.cache / "rows_to_mask.json", masks.fingerprint()
         self._saved: dict[str, list[int]] = read_json(self._path) or {}
-        self._seen: dict[str, list[int]] = {}
+        stamp = f"{self._fingerprint:x} at {revision}"
+        self._seen: dict[str, list[int]] = {stamp: []}
+        self.is_complete = stamp in self._saved
 
     def rows(self, checksums: str, find: Callable[[], list[int]]) -> list[int]:
         key = f"{self._fingerprint:x} {checksums}"
@@ -124,9 +131,7 @@ class _Suspects:
 
 def prepare_exports(project: Project, progress: Progress) -> None:
     """Find the rows that need masking ahead of the first export."""
-    rows = PostRows(project, masked=True)
-    for _ in rows.batches(rows.index.ids, lambda _, *done: progress("Finding names", *done)):
-        pass
+    PostRows(project, masked=True).prepare(lambda _, *done: progress("Finding names", *done))
 
 
 def _replace(

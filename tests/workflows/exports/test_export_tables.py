@@ -6,6 +6,7 @@ from neat.corpus.writers.table import BATCH_ROWS
 from neat.errors import ForbiddenError
 from neat.workflows.export_labels import export_decisions, export_labels, export_links, export_spans
 from neat.workflows.export_tables import export_members, export_mentions, export_posts
+from neat.workflows.exports.rows import prepare_exports
 from neat.workflows.importing import import_files
 from neat.workflows.project import Role, open_project
 from neat.workflows.scores import save_scores
@@ -145,6 +146,18 @@ def test_a_later_export_masks_the_name_of_a_member_who_joined_since(project, tmp
         assert (first["text"], last["text"]) == ("Thanks, Quiltbee84.", "Write to " + "*" * 14)
     add_posts(project, {"text": "Hello", "author": "quiltbee84", "post_id": "new"})
     assert exported(export_posts, project, tmp_path)[0]["text"] == "Thanks, **********."
+
+
+def test_names_are_found_ahead_once_for_each_state_of_the_posts(project):
+    def passes():
+        steps = []
+        prepare_exports(project, lambda *step: steps.append(step))
+        return len(steps)
+
+    add_posts(project, "Hello")
+    assert (passes(), passes()) == (1, 0)
+    add_posts(project, {"post_id": "later", "text": "Write to @jo84"})
+    assert (passes(), passes()) == (1, 0)
 
 
 def test_a_post_that_changed_since_an_export_is_looked_at_again(project, tmp_path):
