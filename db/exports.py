@@ -49,11 +49,15 @@ def member_findings(connection: sa.Connection) -> dict[int, tuple[Any, ...]]:
     return {row[0]: tuple(row[1:]) for row in connection.execute(query)}
 
 
-def mention_rows(connection: sa.Connection, post_ids: Iterable[int]) -> Sequence[Any]:
+def mention_rows(
+    connection: sa.Connection, post_ids: Iterable[int], *, details: bool
+) -> Sequence[Any]:
     place = mentions.c["post_id", "start", "end"]
-    finding = mentions.c["kind", "concept", "status", "drug", "effect", "outcome", "probability"]
-    case = mentions.c["whose", "onset", "passed", "serious", "confirmed"]
-    query = sa.select(*place, *finding, *case).where(among(mentions.c.post_id, post_ids))
+    query = sa.select(*place, *mentions.c["kind", "concept", "status"])
+    if details:
+        query = query.add_columns(*mentions.c["drug", "effect", "outcome", "probability", "whose"])
+        query = query.add_columns(*mentions.c["onset", "passed", "serious", "confirmed"])
+    query = query.where(among(mentions.c.post_id, post_ids))
     return connection.execute(query.order_by(*place)).all()
 
 

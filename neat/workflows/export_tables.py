@@ -1,6 +1,6 @@
 """Export posts, mentions, cases, exposures and members, as .csv, .jsonl, .xlsx or .parquet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -106,36 +106,45 @@ def export_mentions(
     rows = PostRows(project, masked=masked)
     columns = MENTION_COLUMNS | (MENTION_DETAILS if details else {})
 
-    def mentions() -> Iterator[tuple[Any, ...]]:
+    def batches() -> Iterator[Columns]:
         for ids, post in rows.batches(post_ids, progress):
-            yield from (row[: len(columns)] for row in _mentions(project, ids.tolist(), post))
+            with project.derived.read() as connection:
+                found = queries.mention_rows(connection, ids.tolist(), details=details)
+            if found:
+                basics = _mention_cells(found, ids.tolist(), post)
+                yield [*basics, *(_detail_cells(project, found) if details else ())]
 
-    return save_table(Table.of_rows(columns, mentions()), path)
+    return save_table(Table(columns, batches()), path)
 
 
-def _mentions(project: Project, ids: list[int], post: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+def _mention_cells(found: Sequence[Any], ids: list[int], post: dict[str, Any]) -> Columns:
+    post_ids, starts, ends, kinds, concepts, statuses, *_ = zip(*found, strict=True)
+    sources, keys, texts = (
+        list(map(dict(zip(ids, post[name], strict=True)).__getitem__, post_ids))
+        for name in ("source", "post_id", "text")
+    )
+    covered = [text[start:end] for text, start, end in zip(texts, starts, ends, strict=True)]
+    # What the vocabulary lacks is named in the post's own words, which could undo a mask.
+    names = [own if MASK * 3 in own else name for own, name in zip(covered, concepts, strict=True)]
+    negated = list(map(Status.NEGATED.value.__eq__, statuses))
+    return sources, keys, starts, ends, covered, kinds, names, negated
+
+
+def _detail_cells(project: Project, found: Sequence[Any]) -> Columns:
     from neat.evidence.details import onset_of
     from neat.evidence.statements import Kind, report_kind
     from neat.workflows.evidence.counting import denied_posts
 
-    posts = dict(
-        zip(ids, zip(post["source"], post["post_id"], post["text"], strict=True), strict=True)
-    )
-    with project.derived.read() as connection:
-        found: Any = queries.mention_rows(connection, ids)
     denied = denied_posts(project)
-    for row in found:
-        post_id, start, end, kind, concept, status, *read, onset, passed, serious, confirmed = row
-        source, key, text = posts[post_id]
-        covered = text[start:end]
-        # What the vocabulary lacks is named in the post's own words, which could undo a mask.
-        name = covered if MASK * 3 in covered else concept
-        stands = kind == "effect" and (confirmed or post_id not in denied)
-        yield (
-            *(source, key, start, end, covered, kind, name, status == Status.NEGATED, status),
-            *(*read, onset and onset_of(onset), passed, serious, confirmed),
-            stands and report_kind(row) == Kind.REPORTS,
-        )
+    _, _, _, kinds, _, *read, onsets, passed, serious, confirmed = zip(*found, strict=True)
+    counted = [
+        kind == "effect"
+        and report_kind(row) == Kind.REPORTS
+        and (row.confirmed or row.post_id not in denied)
+        for kind, row in zip(kinds, found, strict=True)
+    ]
+    onset = [each and onset_of(each) for each in onsets]
+    return *read, onset, passed, serious, confirmed, counted
 
 
 def export_cases(project: Project, path: PathLike, *, progress: Progress = silent) -> Exported:
