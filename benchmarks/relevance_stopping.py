@@ -26,7 +26,7 @@ def run(prevalence: float, lift: float, hidden: float, seed: int) -> tuple[float
     rng = np.random.default_rng(seed)
     labels = (rng.random(POSTS) < prevalence).astype(int)
     ranking = Ranking([lift * labels * (rng.random(POSTS) >= hidden) + rng.normal(size=POSTS)])
-    moments = replay(Strategy.FIND, np.arange(POSTS), lambda _: ranking, stops=STOPS, seed=seed)
+    moments = replay(Strategy.FIND, np.arange(POSTS), lambda *_: ranking, stops=STOPS, seed=seed)
     end = next(moment for moment in moments if advice_at(moment, labels, POSTS).can_stop)
     return labels[end.labelled].sum() / labels.sum(), len(end.labelled) / POSTS
 

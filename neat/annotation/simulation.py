@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from neat.annotation.stopping import StoppingAdvice, stopping_advice
-from neat.annotation.strategies import Ranking, Strategy, next_posts
+from neat.annotation.strategies import PickedBy, Ranking, Strategy, next_posts
 
 FIRST_STEP = 10
 # Later, the model is retrained each time the labels have grown by this share.
@@ -24,18 +24,18 @@ class Moment:
 def replay(
     strategy: Strategy,
     pool: np.ndarray,
-    retrain: Callable[[np.ndarray], Ranking],
+    retrain: Callable[[np.ndarray, np.ndarray], Ranking],
     *,
     stops: tuple[int, ...] = (),
     seed: int = 0,
 ) -> Iterator[Moment]:
     """Label rows of the pool until none is left, pausing at each count in `stops` as well.
 
-    `retrain` takes the rows labelled so far and ranks all rows.
+    `retrain` takes the rows labelled so far and which were drawn at random, and ranks all rows.
     """
-    labelled = pool[:0]
+    labelled, at_random = pool[:0], np.zeros(0, dtype=bool)
     while True:
-        ranking = retrain(labelled)
+        ranking = retrain(labelled, at_random)
         yield Moment(labelled, ranking)
         done, left = len(labelled), np.setdiff1d(pool, labelled)
         if len(left) == 0:
@@ -43,6 +43,8 @@ def replay(
         step = min([max(FIRST_STEP, int(GROWTH * done)), *(n - done for n in stops if n > done)])
         picks = next_posts(strategy, left, ranking, count=step, position=done, seed=seed)
         labelled = np.append(labelled, [pick.post_id for pick in picks])
+        drawn = [pick.picked_by in (PickedBy.AUDIT, PickedBy.RANDOM) for pick in picks]
+        at_random = np.append(at_random, drawn)
 
 
 def advice_at(moment: Moment, labels: np.ndarray, pool_size: int) -> StoppingAdvice:

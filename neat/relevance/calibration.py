@@ -60,6 +60,27 @@ def fit_blend(
     return fit_logistic(inputs, labels[known], prior), held_out
 
 
+def fit_correction(
+    logits: np.ndarray,
+    labels: np.ndarray,
+    folds: np.ndarray,
+    sample: np.ndarray,
+    prior: WeightPrior,
+) -> tuple[np.ndarray, np.ndarray]:
+    """A shift and a slope from the `sample`, and every log-odds as the other folds correct it.
+
+    Nothing changes unless that is clearly better for the sample.
+    """
+    inputs, known = np.column_stack([np.ones(len(logits)), logits]), sample & ~np.isnan(logits)
+    held_out = logits.copy()
+    for fold in np.unique(folds):
+        inside, others = folds == fold, known & (folds != fold)
+        held_out[inside] = inputs[inside] @ fit_logistic(inputs[others], labels[others], prior)
+    if not clearly_better(labels[known], held_out[known], logits[known]):
+        return np.array(prior.means, dtype=np.float32), logits
+    return fit_logistic(inputs[known], labels[known], prior), held_out
+
+
 def blended(weights: np.ndarray, own: np.ndarray, other: np.ndarray) -> np.ndarray:
     """Posts that the other model has not read yet keep their own log-odds."""
     return np.where(np.isnan(other), own, weights[0] + weights[1] * own + weights[2] * other)

@@ -4,6 +4,8 @@
 2. Held-out labels calibrate either score, and add the neighbouring posts' where that helps.
 3. For a built-in target the result is blended with the reader's probability, which at first has
    all the weight. A fine-tuned encoder, if there is one, is blended in last.
+4. Labels that were picked for being hard make a model unsure of itself. Those that were drawn at
+   random correct that.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,6 +21,7 @@ from neat.relevance.calibration import (
     blended,
     clearly_better,
     fit_blend,
+    fit_correction,
     fit_logistic,
     held_out_logits,
 )
@@ -43,6 +46,8 @@ CONTEXT_SPREADS = (1.0, 0.5, 0.5, 0.5)
 # A blend weighs a constant, the log-odds so far, and the reader's or the fine-tuned encoder's.
 READER_PRIOR = WeightPrior((0.0, 0.0, 1.0), (0.4, 0.25, 0.2))
 TUNED_PRIOR = WeightPrior((0.0, 0.5, 0.35), (0.3, 0.2, 0.15))
+# The correction by the random sample weighs a constant and the log-odds so far.
+CORRECTION_PRIOR = WeightPrior((0.0, 1.0), (0.1, 0.5))
 # Posts in which the reader found nothing start below this, and so below all that it did find.
 NOTHING_FOUND = 0.15
 
@@ -92,6 +97,7 @@ class FastModel:
     calibration: np.ndarray  # a row of weights for each head
     reader_blend: np.ndarray
     tuned_blend: np.ndarray
+    correction: np.ndarray
 
     @property
     def uses_vectors(self) -> bool:
@@ -108,7 +114,9 @@ class FastModel:
         by_head = _inputs(scores, raw.cues, scores[neighbours], neighbours) @ self.calibration.T
         own = np.where(raw.embedded, by_head[:, -1], by_head[:, 0])
         logits = blended(self.reader_blend, own, _reader_logits(posts.chances, own))
-        return logits if tuned is None else blended(self.tuned_blend, logits, tuned)
+        if tuned is not None:
+            logits = blended(self.tuned_blend, logits, tuned)
+        return self.correction[0] + self.correction[1] * logits
 
     def arrays(self) -> dict[str, np.ndarray]:
         parts = (self.linear, self)
@@ -118,7 +126,7 @@ class FastModel:
     @classmethod
     def restore(cls, arrays: Mapping[str, np.ndarray]) -> "FastModel":
         linear = Linear(*(arrays[field.name] for field in fields(Linear)))
-        return cls(linear, arrays["calibration"], arrays["reader_blend"], arrays["tuned_blend"])
+        return cls(linear, *(arrays[field.name] for field in fields(cls)[1:]))
 
 
 @dataclass(frozen=True)
@@ -154,10 +162,11 @@ def fit_fast(
     labels: np.ndarray,
     built_in: str | None,
     *,
+    at_random: np.ndarray | None = None,
     tuned: np.ndarray | None = None,
     seed: int = 0,
 ) -> FastFit:
-    """Learn from the labels of these rows.
+    """Learn from the labels of these rows. `at_random` flags those that were drawn at random.
 
     `tuned` holds a fine-tuned encoder's log-odds for each label, NaN in the threads that it learned
     from. Those labels then have no held-out log-odds.
@@ -176,7 +185,10 @@ def fit_fast(
     held_out, tuned_blend = np.where(np.isnan(read), own, held_out), np.array(TUNED_PRIOR.means)
     if tuned is not None:
         tuned_blend, held_out = fit_blend(held_out, tuned, labels, folds, TUNED_PRIOR)
-    model = FastModel(linear.column(FOLDS), calibration, reader_blend, tuned_blend)
+    correction = np.array(CORRECTION_PRIOR.means, dtype=np.float32)
+    if at_random is not None and not at_random.all():
+        correction, held_out = fit_correction(held_out, labels, folds, at_random, CORRECTION_PRIOR)
+    model = FastModel(linear.column(FOLDS), calibration, reader_blend, tuned_blend, correction)
     return FastFit(model, rows, held_out, float(weight) if starter else 0)
 
 

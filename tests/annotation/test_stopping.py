@@ -57,7 +57,7 @@ def test_it_keeps_its_promise_under_the_queue():
         rng = np.random.default_rng(seed)
         labels = (rng.random(1000) < 0.1).astype(int)
         ranking = Ranking([3 * labels + rng.normal(size=1000)])
-        moments = replay(Strategy.FIND, np.arange(1000), lambda _, fixed=ranking: fixed, seed=seed)
+        moments = replay(Strategy.FIND, np.arange(1000), lambda *_, fixed=ranking: fixed, seed=seed)
         end = next(moment for moment in moments if advice_at(moment, labels, 1000).can_stop)
         recalls.append(labels[end.labelled].sum() / labels.sum())
         saved.append(1000 - len(end.labelled))

@@ -1,13 +1,14 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy.special import expit
 
-from neat.relevance.calibration import blended, fit_blend
+from neat.relevance.calibration import blended, fit_blend, fit_correction, log_losses
 from neat.relevance.classifier import Posts, TooFewLabelsError
 from neat.relevance.evaluation.metrics import confusion
-from neat.relevance.fast import TUNED_PRIOR, FastModel, PostsInMemory, fit_fast
+from neat.relevance.fast import CORRECTION_PRIOR, TUNED_PRIOR, FastModel, PostsInMemory, fit_fast
 from neat.relevance.kinds import held_back
 
 POSTS = 4000
@@ -54,6 +55,39 @@ def test_labels_overrule_the_reader_only_as_far_as_they_show_it_wrong(reader_is_
     assert np.mean((few >= 0.4) == (posts.chances > 0)) > 0.99
     at_least = confusion(labels[TEST], chances[TEST]).f1 if reader_is_right else alone
     assert confusion(labels[TEST], many[TEST] >= 0.4).f1 > at_least - 0.03
+
+
+def test_the_random_sample_corrects_the_scores_that_hard_labels_flatten():
+    rng = np.random.default_rng(0)
+    labels = (rng.random(POSTS) < 0.5).astype(np.int8)
+    # The queue picks hard posts, whose words often point the wrong way.
+    hard = (np.arange(POSTS) >= 200) & (np.arange(POSTS) < 800)
+    source = PostsInMemory(noisy_posts(labels ^ (hard & (rng.random(POSTS) < 0.3)), rng))
+    flat, corrected = (
+        fit_fast(source, LEARN, labels[LEARN], None, at_random=flags).model.logits(source)[TEST]
+        for flags in (None, ~hard[LEARN])
+    )
+    loss = partial(log_losses, labels[TEST])
+    assert loss(corrected).mean() < loss(flat).mean() - 0.03
+    assert np.corrcoef(flat, corrected)[0, 1] == pytest.approx(1)
+
+
+def test_a_random_label_does_not_correct_its_own_held_out_score():
+    logits, folds, sample = np.linspace(-2, 2, 60), np.arange(60) % 5, np.ones(60, dtype=bool)
+    labels = (logits > 0).astype(np.int8)
+    _, before = fit_correction(logits, labels, folds, sample, CORRECTION_PRIOR)
+    labels[0] = 1
+    _, after = fit_correction(logits, labels, folds, sample, CORRECTION_PRIOR)
+    assert ((before == after) == (folds == 0)).all()
+
+
+def test_scores_that_are_right_already_are_not_corrected():
+    rng = np.random.default_rng(0)
+    logits, folds = rng.normal(0, 2, 200), np.arange(200) % 5
+    labels = (rng.random(200) < expit(logits)).astype(np.int8)
+    weights, held_out = fit_correction(logits, labels, folds, folds >= 0, CORRECTION_PRIOR)
+    assert weights.tolist() == [0, 1]
+    assert (held_out == logits).all()
 
 
 def test_posts_with_and_without_a_vector_are_both_calibrated():

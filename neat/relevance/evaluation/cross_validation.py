@@ -90,6 +90,7 @@ def scores_with_fewer_labels(
     rows: np.ndarray,
     labels: np.ndarray,
     built_in: str | None,
+    at_random: np.ndarray,
     tuned: np.ndarray | None,
 ) -> dict[int, np.ndarray]:
     """Held-out scores for all the labels, by how many of them the fast model could learn from."""
@@ -101,7 +102,8 @@ def scores_with_fewer_labels(
     for part in (eighth < count for count in EIGHTHS):
         if can_learn(labels[part], built_in):
             own = None if tuned is None else tuned[part]
-            fit = fit_fast(posts, rows[part], labels[part], built_in, tuned=own)
+            data = posts, rows[part], labels[part], built_in
+            fit = fit_fast(*data, at_random=at_random[part], tuned=own)
             logits = fit.model.logits(posts, by_row)[rows]
             logits[part] = fit.held_out
             curve[int(part.sum())] = expit(logits)

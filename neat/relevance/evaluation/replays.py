@@ -60,11 +60,11 @@ class Replayer:
             self.progress(f"Replaying '{strategy}' with seed {seed}", len(moment.labelled), total)
             yield moment
 
-    def _retrain(self, rows: np.ndarray) -> Ranking:
+    def _retrain(self, rows: np.ndarray, at_random: np.ndarray) -> Ranking:
         answers, threads = self.labels[rows], self.posts.threads
         if not can_learn(answers, self.built_in):
             return Ranking([], threads)
-        fit = fit_fast(self._source, rows, answers, self.built_in)
+        fit = fit_fast(self._source, rows, answers, self.built_in, at_random=at_random)
         scores, in_pool = (
             expit(fit.model.logits(self._source)),
             np.isin(np.arange(len(threads)), self.pool),

@@ -57,7 +57,7 @@ def _learning_curve(project: Project, name: str) -> dict[int, HeldOut]:
         labels, own = labels_of(model), model.arrays()["held_out"]
         tuned = unseen_logits(posts, labels, model.card["fine_tuned"])
         curve = scores_with_fewer_labels(
-            posts, labels.post_ids, labels.positive, target.built_in, tuned
+            posts, labels.post_ids, labels.positive, target.built_in, labels.audit, tuned
         )
     return {
         size: HeldOut(labels.post_ids, labels.positive, scores, labels.audit).only(np.isfinite(own))

@@ -31,7 +31,7 @@ from neat.workflows.storage.model_store import SavedModel
 from neat.workflows.storage.post_index import post_index
 
 # Of a saved fast or tuned model. One of another format is fitted again on its own labels.
-FORMAT = 2
+FORMAT = 3
 # Up to this many newly labelled posts are embedded on the spot. More are left to the analysis.
 EMBEDDED_ON_THE_SPOT = 40
 # During long work, scores are refreshed after this long, and then at ever longer intervals.
@@ -106,9 +106,8 @@ def retrain(
     project, target = posts.project, posts.target
     posts.progress(f"Training the classifier for {target.title}", 0, 0)
     tuned, unseen = _tuned_logits(posts, fine_tuned), unseen_logits(posts, labels, fine_tuned)
-    fit = fit_fast(
-        posts, labels.post_ids, labels.positive, target.built_in, tuned=unseen, seed=seed
-    )
+    data = posts, labels.post_ids, labels.positive, target.built_in
+    fit = fit_fast(*data, at_random=labels.audit, tuned=unseen, seed=seed)
     scores, held_out = _scores(posts, fit.model, tuned), expit(fit.held_out)
     threshold, known = fit.threshold(scores), np.isfinite(held_out)
     card: dict[str, Any] = {

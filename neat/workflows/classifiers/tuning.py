@@ -60,7 +60,8 @@ def _against_current(
 ) -> TuningResult:
     def held_out(tuned: np.ndarray | None) -> np.ndarray:
         data = posts, labels.post_ids, labels.positive, posts.target.built_in
-        return fit_fast(*data, tuned=tuned, seed=seed).held_out[np.isfinite(unseen)]
+        fit = fit_fast(*data, at_random=labels.audit, tuned=tuned, seed=seed)
+        return fit.held_out[np.isfinite(unseen)]
 
     answers, new, rival = labels.positive[np.isfinite(unseen)], held_out(unseen), held_out(None)
     if current := models.classifiers(posts.project, posts.target).current():
