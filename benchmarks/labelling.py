@@ -107,6 +107,8 @@ def running(project: Project, command: str | None, posts: int) -> Iterator[Itera
         return
     with subprocess.Popen([NEAT, f"--project={project.folder}", *shlex.split(command)]) as process:
         yield takewhile(lambda _: process.poll() is None, range(posts))
+        if process.poll():
+            raise SystemExit(f"neat {command} failed")
         process.terminate()
 
 

@@ -148,6 +148,8 @@ def neat_reading_once() -> None:
 
 
 def commands(forum: Path, folder: Path) -> None:
+    libraries = [sys.executable, "-c", "import click, numpy, sqlalchemy"]
+    report("baseline: loading three libraries", median_seconds(partial(subprocess.run, libraries)))
     for arguments in "--help", "status", "search metformin", "drug metformin", "agreement":
         command = [NEAT, f"--project={folder}", *arguments.split()]
         run = partial(subprocess.run, command, check=True, capture_output=True)

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
 from neat.text.lexicon.memo import Memo
 
@@ -64,6 +63,8 @@ class WordSplitter:
     def _resembles_drug(self, word: str) -> bool:
         if len(word) < SHORTEST_MISSPELLING:
             return False
+        from rapidfuzz import fuzz, process  # commands that only read results do not need it
+
         names = self._names_by_initial.get(word[0], [])
         best = process.extractOne(
             word, names, scorer=fuzz.ratio, score_cutoff=MISSPELLING_SIMILARITY
