@@ -50,9 +50,14 @@ def _watch(job_id: int, step: str) -> None:
         st.rerun()  # the counts are ready long before the last post is embedded
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(min(1.0, job.done / job.total) if job.total else 0.0, literal(_describe(job)))
-        mine = job.actor == project.actor.name or project.actor.may_act_as(Role.ADMIN)
-        if mine and st.button("Stop", key=f"stop-{job.id}", disabled=job.cancelling):
-            cancel_job(project, job.id)
+        if job.actor == project.actor.name or project.actor.may_act_as(Role.ADMIN):
+            # A callback runs before the reruns above, which would drop the click.
+            st.button(
+                "Stop",
+                key=f"stop-{job.id}",
+                disabled=job.cancelling,
+                on_click=lambda: cancel_job(current_project(), job_id),
+            )
 
 
 def _describe(job: Job) -> str:
