@@ -86,6 +86,8 @@ def chromium() -> Iterator[Browser]:
 
 
 def wait_until_drawn(page: Page) -> None:
-    """Wait for the page's heading and for the end of the script's run."""
+    """Wait for the page's heading, the frame's marker and the end of the script's run."""
     page.locator('[data-testid="stMain"] h1').first.wait_for()
+    # Streamlit fetches the code for this tag separately, so it can come after the heading.
+    page.locator("[data-run]").wait_for(state="attached")
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()

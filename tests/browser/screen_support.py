@@ -20,7 +20,6 @@ def visit(page, address, *, busy_ms=0):
     """Loads the app once for each server, and after that goes as the thread view's links do."""
     if urlsplit(page.url).netloc == urlsplit(address).netloc:
         wait_until_drawn(page)
-        # Streamlit fetches the code for this tag separately, so it can come after the heading.
         earlier_run = page.locator("[data-run]").get_attribute("data-run")
         page.evaluate(_FOLLOW_LINK, [address, busy_ms])
         expect(page.locator("[data-run]")).not_to_have_attribute("data-run", earlier_run)
