@@ -3,6 +3,7 @@
 import itertools
 
 from neat.workflows.annotating import PostAnswers, save_answers
+from neat.workflows.jobs.control import CancelledError
 from neat.workflows.labels import get_target
 from neat.workflows.scores import load_scores
 from neat.workflows.study import add_target
@@ -35,3 +36,11 @@ def label_pets(project, post_ids, *, wrongly=False, picked_by=None):
 
 def scores_of(project, target="pets"):
     return load_scores(project, get_target(project, target).id)
+
+
+def stop_after(count, step):
+    def progress(name, done, _total):
+        if name == step and done >= count:
+            raise CancelledError
+
+    return progress

@@ -1,10 +1,8 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from distributed import LocalCluster
 
 from db.imports import renew_revision
 from neat.errors import ForbiddenError, NeatError
@@ -12,7 +10,6 @@ from neat.progress import silent
 from neat.relevance import kinds
 from neat.workflows import evaluate_relevance
 from neat.workflows.annotating import answer_post
-from neat.workflows.batches import on_cluster
 from neat.workflows.choose_relevance import restore_relevance, resume_retraining, train_relevance
 from neat.workflows.classifiers import embed_posts, inputs, retraining
 from neat.workflows.classifiers.embed_posts import update_embeddings
@@ -31,54 +28,26 @@ from neat.workflows.jobs.control import CancelledError
 from neat.workflows.labelling.preselection import experience_threads
 from neat.workflows.labelling.simulate import simulate
 from neat.workflows.labels import get_target
-from neat.workflows.project import Actor, Role, open_project
+from neat.workflows.project import Actor, Role
 from neat.workflows.reading import find_mentions
 from neat.workflows.reading.find_mentions import update_mentions
 from neat.workflows.reading.state import reader_chances
 from neat.workflows.relevance_report import (
-    evaluation_table,
     held_out_labels,
     label_outlook,
-    latest_evaluation,
     model_history,
     threshold_for,
 )
-from neat.workflows.selection import PostFilter
-from neat.workflows.similar import search_by_meaning, similar_posts
 from neat.workflows.storage.model_store import SavedModel
-from tests.relevance_support import TEXTS, add_pet_forum, label_pets, scores_of
+from tests.relevance_support import TEXTS, label_pets, scores_of, stop_after
 from tests.support import add_posts, neat_json, run_neat
 
 ALL = range(1, len(TEXTS) + 1)
 
 
-@pytest.fixture(scope="module")
-def embedded_folder(tmp_path_factory):
-    project = open_project(tmp_path_factory.mktemp("pets"), create=True)
-    add_pet_forum(project)
-    update_embeddings(project)
-    project.close()
-    return project.folder
-
-
-@pytest.fixture
-def pets(tmp_path, embedded_folder):
-    project = open_project(shutil.copytree(embedded_folder, tmp_path / "pets"))
-    yield project
-    project.close()
-
-
 def separates(project, post_ids=ALL):
     scores = scores_of(project)
     return all((scores.values[post] >= scores.threshold) == post % 2 for post in post_ids)
-
-
-def stop_after(count, step):
-    def progress(name, done, _total):
-        if name == step and done >= count:
-            raise CancelledError
-
-    return progress
 
 
 def test_starter_examples_score_before_any_label_or_embedding(project):
@@ -324,85 +293,11 @@ def test_a_forum_without_any_text_is_scored(project):
     assert scores_of(project, "adr").values[1:].tolist() == [0, 0]
 
 
-def test_an_evaluation_counts_only_the_folds_behind_its_means(pets):
-    label_pets(pets, [*range(1, 12, 2), *range(2, 61, 2)])
-    found = evaluate_relevance.evaluate_relevance(pets, "pets")
-    assert found.folds == found.positives == 6
-    saved = latest_evaluation(pets, "pets")
-    assert saved["current"]
-    model, baseline = evaluation_table(saved)
-    assert (model["F1"], baseline["Precision"]) == (f"{found.models['fast'].f1:.3f}", "0.167")
-
-
-def test_an_evaluation_is_not_current_if_a_label_came_while_it_ran(pets):
-    label_pets(pets, range(1, 21))
-    evaluate_relevance.evaluate_relevance(pets, "pets", progress=lambda *_: label_pets(pets, [21]))
-    assert not latest_evaluation(pets, "pets")["current"]
-
-
-def test_an_evaluation_resumes_without_repeating_folds(pets, monkeypatch):
-    label_pets(pets, range(1, 61))
-    fitted, fit = [], kinds.fit_fast
-    monkeypatch.setattr(kinds, "fit_fast", lambda *a, **k: fitted.append(1) or fit(*a, **k))
-    with pytest.raises(CancelledError):
-        evaluate_relevance.evaluate_relevance(
-            pets, "pets", progress=stop_after(4, "Training and testing")
-        )
-    found = evaluate_relevance.evaluate_relevance(pets, "pets")
-    assert len(fitted) == 10
-    assert found.models["fast"].f1 > 0.9 > found.baseline_f1
-
-
-def test_folds_on_a_cluster_equal_local_ones(pets):
-    label_pets(pets, range(1, 41))
-    label_pets(pets, range(41, 51), wrongly=True)
-    local = evaluate_relevance.evaluate_relevance(pets, "pets", ["fast", "svm-emb"])
-    options = {"n_workers": 1, "processes": False, "protocol": "tcp", "dashboard_address": None}
-    with (
-        LocalCluster(host="127.0.0.1", **options) as cluster,
-        on_cluster(cluster.scheduler_address),
-    ):
-        remote = evaluate_relevance.evaluate_relevance(pets, "pets", ["fast", "svm-emb"])
-    assert [m.by_fold for m in remote.models.values()] == [m.by_fold for m in local.models.values()]
-
-
-def test_too_little_to_evaluate_is_explained(pets):
-    label_pets(pets, [1, 2, 3])
-    with pytest.raises(NeatError, match="2 yes and 1 no"):
-        evaluate_relevance.evaluate_relevance(pets, "pets")
-    with pytest.raises(NeatError, match="no model 'bert'"):
-        evaluate_relevance.evaluate_relevance(pets, "pets", ["bert"])
-
-
 def test_the_simulation_finds_more_with_find_than_at_random(pets):
     label_pets(pets, ALL)
     found = simulate(pets, strategies=["find", "random"], labels=50, runs=1, stopping=True)
     assert found.strategies["find"][-1].found > found.strategies["random"][-1].found + 0.15
     assert found.stopping[0].found >= 0.95
-
-
-def test_search_by_meaning_needs_no_shared_word(pets):
-    assert "bicycle" in TEXTS[search_by_meaning(pets, "bike", 3)[0] - 1]
-    like = similar_posts(pets, 1, 5)
-    assert len(like) == 5
-    assert 1 not in like
-    assert all(post % 2 for post in like)
-
-
-def test_search_by_meaning_filters_before_it_takes_the_nearest(pets):
-    far = search_by_meaning(pets, "bike", len(TEXTS))[-1]
-    answer_post(pets, far, {"adr": "unsure"})
-    only = PostFilter("ignored", label="unsettled")
-    assert search_by_meaning(pets, "bike", 3, only=only) == [far]
-    assert similar_posts(pets, 1 if far != 1 else 2, 3, only=only) == [far]
-
-
-def test_search_by_meaning_says_when_it_cannot(project):
-    add_posts(project, "Hello")
-    with pytest.raises(NeatError, match="No post is embedded"):
-        search_by_meaning(project, "greeting")
-    with pytest.raises(NeatError, match="no post 7"):
-        similar_posts(project, 7)
 
 
 def test_the_telling_sentence_is_the_report_and_never_a_quote(pets):
